@@ -1,0 +1,1 @@
+"""Running the models. Only this package imports torch or onnxruntime."""

@@ -1,0 +1,1 @@
+"""Fitting calibrations to labels, and measuring agreement with them."""

@@ -1,0 +1,60 @@
+"""The `score` command."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+import click
+
+from semantic_scorer.cli import options
+from semantic_scorer.cli.progress import progress
+from semantic_scorer.reading.cases import read_cases
+from semantic_scorer.reading.predictions import read_predictions
+from semantic_scorer.scoring import Scorer, Scoring
+from semantic_scorer.show.terminal import Disagreements, render_summary
+from semantic_scorer.writing.atomic import check_outputs
+from semantic_scorer.writing.documents import SCORE_PLACES, result_spool
+
+
+@click.command()
+@options.cases
+@click.option("--pred", metavar="FILE", required=True, help="The model's answers.")
+@click.option("--out", metavar="REPORT", help="Write the JSON report here.")
+@click.option("--name", help="The run's name.  [default: the prediction file's stem]")
+@options.mode
+@options.pipeline
+@options.thresholds
+@click.option("--fail-under", type=float, help="Exit with 1 if the mean is below this.")
+@click.option("--allow-unknown", is_flag=True, help="Go on even if most ids match no case.")
+@options.runtime
+def score(
+    data: str,
+    pred: str,
+    out: str | None,
+    name: str | None,
+    fail_under: float | None,
+    allow_unknown: bool,
+    **settings: Any,
+) -> None:
+    """Score a prediction file, strict and semantic side by side."""
+    if fail_under is not None and math.isnan(fail_under):
+        raise click.BadParameter("it must be a number.", param_hint="--fail-under")
+    check_outputs([out], [data, pred, settings["calibration"]])
+    cases, predictions = read_cases(data), read_predictions(pred)
+    scorer = Scorer(**settings)
+    scoring = Scoring(scorer, cases, predictions, name or Path(pred).stem, allow_unknown)
+    results = scorer.results(cases, predictions)
+    disagreements = Disagreements()
+    with result_spool() as spool:
+        for result in progress(scoring.counted(results), scoring.size):
+            disagreements.add(result)
+            if out:
+                spool.add(result)
+        report = scoring.report()
+        if out:
+            spool.write_report(report, out)
+    click.echo(render_summary(report, disagreements.results))
+    gate = report.summary.semantic or report.summary.strict
+    if gate and fail_under is not None and round(gate.mean, SCORE_PLACES) < fail_under:
+        click.echo(f"The mean, {gate.mean:.2f}, is below {fail_under:g}.", err=True)
+        raise SystemExit(1)

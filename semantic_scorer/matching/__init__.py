@@ -1,0 +1,1 @@
+"""Whether a rationale makes a point: the strict and the semantic matcher."""

@@ -1,0 +1,1 @@
+"""Answer text to a decision and statements."""
