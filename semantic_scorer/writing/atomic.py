@@ -2,8 +2,8 @@
 
 import os
 import secrets
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TextIO
 
@@ -49,3 +49,14 @@ def atomic_write(path: Source, encoding: str = "utf-8") -> Iterator[TextIO]:
                 draft.unlink(missing_ok=True)
     except OSError as error:
         raise ResourceError(f"{path}: cannot be written: {error.strerror}.") from error
+
+
+def write_together(outputs: Iterable[tuple[Source | None, Callable[[TextIO], object]]]) -> None:
+    """Call each writer whose path is given. No file is replaced until all are written in full."""
+    with ExitStack() as drafts:
+        for path, write in outputs:
+            if path:
+                file = drafts.enter_context(atomic_write(path))
+                write(file)
+                # A full disk must show now, while the other files are still drafts.
+                file.flush()
