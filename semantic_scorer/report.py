@@ -90,6 +90,24 @@ class Baseline:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Corrected:
+    """The mean that a grader would have given, from their labels on some of the answers.
+
+    `mode` is the one whose mean was corrected. `outputs` and `cases` count what was labelled and
+    used, and `left_out` the other labelled answers by reason.
+    """
+
+    mode: Mode
+    mean: float
+    ci95: tuple[float, float]
+    ci95_reliable: bool
+    outputs: int
+    cases: int
+    labelled_by: dict[str, int]
+    left_out: dict[str, int]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Summary:
     """`outputs` counts scored answers. `confusion` maps expected to given decisions, in cases."""
 
@@ -106,6 +124,7 @@ class Summary:
     by_expected_decision: dict[str, Group]
     confusion: dict[str, dict[str, float]]
     flags: dict[str, int] = field(default_factory=dict)
+    corrected: Corrected | None = None
 
     def mode(self, mode: Mode) -> ModeSummary | None:
         return self.strict if mode == "strict" else self.semantic
