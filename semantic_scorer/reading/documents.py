@@ -1,6 +1,5 @@
 """Read the JSON files that we write ourselves: reports and calibrations."""
 
-import json
 from typing import TypeVar
 
 import msgspec
@@ -8,7 +7,8 @@ import msgspec
 from semantic_scorer.calibration import CALIBRATION_FORMAT, Calibration
 from semantic_scorer.errors import InputError
 from semantic_scorer.pipelines import FEATURE_VERSION
-from semantic_scorer.reading.text import Source, read_text
+from semantic_scorer.reading.json_values import parse_json
+from semantic_scorer.reading.text import Source, read_text, source_name
 from semantic_scorer.report import REPORT_FORMAT, Report
 
 T = TypeVar("T")
@@ -34,9 +34,9 @@ def read_calibration(path: Source) -> Calibration:
 def _read(path: Source, kind: type[T], newest: int) -> T:
     noun = kind.__name__.lower()
     try:
-        document = json.loads(read_text(path))
-    except json.JSONDecodeError as error:
-        raise InputError(f"{path}:{error.lineno}: not a {noun}: {error.msg}.") from error
+        document = parse_json(source_name(path), read_text(path))
+    except InputError as error:
+        raise InputError(f"{error} A {noun} was expected.") from error
     version = document.get("format") if isinstance(document, dict) else None
     if not isinstance(version, int):
         raise InputError(f"{path}: not a {noun}: it has no format number.")

@@ -1,54 +1,95 @@
-"""One reader of rows for case, prediction and label files."""
+"""One reader of rows for case, prediction and label files. A file's content tells its format."""
 
-import csv
-import io
-from collections.abc import Iterator
-from dataclasses import dataclass
+import re
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 from semantic_scorer.errors import InputError
-from semantic_scorer.reading.text import Source, json_lines, read_text
+from semantic_scorer.reading import binary
+from semantic_scorer.reading.grid import csv_cells, named_rows
+from semantic_scorer.reading.json_values import BLANK, json_lines, json_sequence
+from semantic_scorer.reading.row import Row, field_key, keyed_row, listed
+from semantic_scorer.reading.text import Source, read_bytes, source_name, text_lines
+
+__all__ = ["Row", "read_rows"]
+
+_USUAL = ("case_id", "model_output", "reference", "response", "label", "covered", "asserted")
+_JSON_START = re.compile(r"\{|\[(?![^\W\d])")  # "[Draft] cases" is a title.
+_JSON_NAME = re.compile(r"\.(?:json|jsonl|ndjson)(?:\.gz)?\Z", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
-    """One record of a file, with its place as `file:line`."""
+def read_rows(
+    path: Source, required: Collection[str] = (), known: Collection[str] = _USUAL, hint: str = ""
+) -> Iterator[Row]:
+    """The rows of a JSONL, JSON, CSV, TSV, XLSX or Parquet file, each with the `required` fields.
 
-    where: str
-    fields: dict[str, Any]
-
-    def error(self, cause: str) -> InputError:
-        return InputError(f"{self.where}: {cause}")
-
-    def text(self, name: str) -> str:
-        """A field as trimmed text, which is empty if the field is absent."""
-        value = self.fields.get(name)
-        return "" if value is None else str(value).strip()
-
-
-def read_rows(path: Source, required: tuple[str, ...] = ()) -> Iterator[Row]:
-    """The rows of a JSONL or CSV file, each of which has the `required` fields."""
-    text = read_text(path)
-    if text.lstrip().startswith("{"):
-        for line, fields in json_lines(path, text):
-            _require(f"{path}:{line}", "field", required, list(fields))
-            yield Row(f"{path}:{line}", fields)
-        return
-    reader = csv.reader(io.StringIO(text, newline=""), strict=True)
-    try:
-        header = [name.strip() for name in next(reader)]
-        _require(f"{path}:1", "column", required, header)
-        line = reader.line_num + 1
-        for cells in reader:
-            if any(cells[len(header) :]):
-                raise InputError(f"{path}:{line}: more cells than the header has columns.")
-            if any(cells):
-                yield Row(f"{path}:{line}", dict(zip(header, cells, strict=False)))
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"{path}:{reader.line_num}: broken CSV ({error}).") from error
+    Those and the other `known` names tell a table's header from a title above it. `hint` ends the
+    message about a missing field.
+    """
+    header, rows = _open(source_name(path), read_bytes(path), (*required, *known))
+    if header:
+        header.require(required, hint)
+    for row in rows:
+        row.require(required, " The row ends early." if header else hint)
+        yield row
 
 
-def _require(where: str, noun: str, required: tuple[str, ...], found: list[str]) -> None:
-    if missing := [name for name in required if name not in found]:
-        raise InputError(f"{where}: no {noun} {', '.join(missing)}. Found {', '.join(found)}.")
+def _open(name: str, data: bytes, known: Collection[str]) -> tuple[Row | None, Iterable[Row]]:
+    """The header, in a format that has one, and the rows."""
+    if data.startswith(b"PAR1"):
+        return None, _object_rows(name, binary.parquet_records(name, data), known)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(f"{name}: an .xls or encrypted workbook. Save it as plain .xlsx or CSV.")
+    if data.startswith(b"PK\x03\x04"):
+        members = binary.zip_members(name, data)
+        if "[Content_Types].xml" in members:
+            return named_rows(name, binary.sheet_cells(name, data, known), known)
+        if {"header.json", "_journal/start.json"}.intersection(members):
+            return None, [Row(name, binary.inspect_log(name, data))]
+        raise InputError(f"{name}: a ZIP archive of {listed(members)}. Unpack it first.")
+    lines = text_lines(name, data)
+    blanks = 0
+    for line in lines:
+        if first := line.strip(BLANK):
+            break
+        blanks += 1
+    else:
+        raise InputError(f"{name}:1: the file is empty.")
+    lines = chain("\n" * blanks, [line], lines)
+    if not (_JSON_START.match(first) or _JSON_NAME.search(name)):
+        return named_rows(name, csv_cells(name, lines, known), known)
+    spans_lines = first.startswith("[") or first.endswith(("{", "[", ","))
+    return None, _object_rows(
+        name, (json_sequence if spans_lines else json_lines)(name, lines), known
+    )
+
+
+def _object_rows(
+    name: str, values: Iterable[tuple[int, Any]], known: Collection[str]
+) -> Iterator[Row]:
+    for line, value in values:
+        where = f"{name}:{line}"
+        if not isinstance(value, dict):
+            raise InputError(f"{where}: expected a JSON object, not {type(value).__name__}.")
+        if items := _wrapped(value, known):
+            for number, item in enumerate(items, start=1):
+                yield keyed_row(f"{where} (item {number})", item, known)
+        else:
+            yield keyed_row(where, value, known)
+
+
+def _wrapped(value: dict[str, Any], known: Collection[str]) -> list[dict[str, Any]] | None:
+    """The rows of an object that only wraps them, such as `{"cases": [...]}`."""
+    if _has_any(value, known):
+        return None
+    lists = [
+        items
+        for items in value.values()
+        if isinstance(items, list) and items and all(_has_any(item, known) for item in items)
+    ]
+    return lists[0] if len(lists) == 1 else None
+
+
+def _has_any(value: Any, known: Collection[str]) -> bool:
+    return isinstance(value, dict) and any(field_key(name) in known for name in value)
