@@ -137,6 +137,9 @@ class Grade(Generic[MatchT]):
     bullets: tuple[MatchT, ...]
     assumptions: tuple[MatchT, ...]
 
+    def matches(self, kind: Kind) -> tuple[MatchT, ...]:
+        return self.bullets if kind == "bullet" else self.assumptions
+
 
 @dataclass(frozen=True, slots=True)
 class Result:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from semantic_scorer.cli import options
+from semantic_scorer.cli import options, outputs
 from semantic_scorer.cli.progress import progress
 from semantic_scorer.reading.cases import read_cases
 from semantic_scorer.reading.predictions import read_predictions
@@ -19,7 +19,7 @@ from semantic_scorer.writing.documents import SCORE_PLACES, result_spool
 @click.command()
 @options.cases
 @click.option("--pred", metavar="FILE", required=True, help="The model's answers.")
-@click.option("--out", metavar="REPORT", help="Write the JSON report here.")
+@outputs.options
 @click.option("--name", help="The run's name.  [default: the prediction file's stem]")
 @options.mode
 @options.pipeline
@@ -30,7 +30,6 @@ from semantic_scorer.writing.documents import SCORE_PLACES, result_spool
 def score(
     data: str,
     pred: str,
-    out: str | None,
     name: str | None,
     fail_under: float | None,
     allow_unknown: bool,
@@ -39,7 +38,8 @@ def score(
     """Score a prediction file, strict and semantic side by side."""
     if fail_under is not None and math.isnan(fail_under):
         raise click.BadParameter("it must be a number.", param_hint="--fail-under")
-    check_outputs([out], [data, pred, settings["calibration"]])
+    paths = outputs.take_paths(settings)
+    check_outputs(paths.values(), [data, pred, settings["calibration"]])
     cases, predictions = read_cases(data), read_predictions(pred)
     scorer = Scorer(**settings)
     scoring = Scoring(scorer, cases, predictions, name or Path(pred).stem, allow_unknown)
@@ -48,11 +48,10 @@ def score(
     with result_spool() as spool:
         for result in progress(scoring.counted(results), scoring.size):
             disagreements.add(result)
-            if out:
+            if paths:
                 spool.add(result)
         report = scoring.report()
-        if out:
-            spool.write_report(report, out)
+        outputs.write(paths, report, spool)
     click.echo(render_summary(report, disagreements.results))
     gate = report.summary.semantic or report.summary.strict
     if gate and fail_under is not None and round(gate.mean, SCORE_PLACES) < fail_under:

@@ -24,10 +24,10 @@ _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=F
 
 def write_report(report: Report, path: Source) -> None:
     """Write a report atomically, as the `score` command does."""
-    with result_spool() as spool:
+    with result_spool() as spool, atomic_write(path) as file:
         for result in report.results:
             spool.add(result)
-        spool.write_report(report, path)
+        spool.write_report(report, file)
 
 
 def write_calibration(calibration: Calibration, path: Source) -> None:
@@ -56,18 +56,17 @@ class ResultSpool:
         self._file.seek(0)
         return map(msgspec.json.Decoder(Result).decode, self._file)
 
-    def write_report(self, report: Report, path: Source) -> None:
+    def write_report(self, report: Report, file: IO[str]) -> None:
         head = msgspec.to_builtins(replace(report, results=()))
         head["summary"] = _rounded(head["summary"])
         del head["results"]
         cases = ",\n    ".join(map(_encode, head.pop("cases")))
         self._file.seek(0)
-        with atomic_write(path) as file:
-            file.write(_indented(head).removesuffix("\n}"))
-            file.write(f',\n  "cases": [\n    {cases}\n  ],\n  "results": [')
-            for number, line in enumerate(self._file):
-                file.write(f"{',' if number else ''}\n    {line[:-1]}")
-            file.write("\n  ]\n}\n")
+        file.write(_indented(head).removesuffix("\n}"))
+        file.write(f',\n  "cases": [\n    {cases}\n  ],\n  "results": [')
+        for number, line in enumerate(self._file):
+            file.write(f"{',' if number else ''}\n    {line[:-1]}")
+        file.write("\n  ]\n}\n")
 
 
 @contextmanager
