@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from semantic_scorer.cli.demo import demo
+from semantic_scorer.cli.label import label
 from semantic_scorer.cli.prompts import prompts
 from semantic_scorer.cli.score import score
 from semantic_scorer.errors import ResourceError, ScorerError
@@ -47,4 +48,5 @@ def main() -> None:
 
 main.add_command(score)
 main.add_command(demo)
+main.add_command(label)
 main.add_command(prompts)
