@@ -14,6 +14,11 @@ class Weights:
     coverage: float = 25.0
     penalty: float = 25.0
 
+    @property
+    def best(self) -> float:
+        """The highest score that an answer can have."""
+        return self.score(True, [True], [])
+
     def score(self, correct: bool, covered: Sequence[bool], asserted: Sequence[bool]) -> float:
         points = (
             self.decision * correct

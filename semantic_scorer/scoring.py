@@ -10,6 +10,7 @@ from typing import Any, Literal
 from semantic_scorer.backends.engine import Backend, Runtime
 from semantic_scorer.calibration import Calibration
 from semantic_scorer.case_sets import cases_hash, count_unknown, is_bundled
+from semantic_scorer.correction import Correction
 from semantic_scorer.decisions import label_key, label_set
 from semantic_scorer.errors import InputError
 from semantic_scorer.matching.cached_models import CachedModels
@@ -23,6 +24,7 @@ from semantic_scorer.records import (
     MODES,
     Case,
     Grade,
+    Labelled,
     MatchT,
     Mode,
     Prediction,
@@ -183,9 +185,14 @@ class Scoring:
         predictions: Sequence[Prediction],
         name: str,
         allow_unknown: bool,
+        labels: Iterable[Labelled] | None = None,
     ) -> None:
         self.cases, self.predictions = tuple(index_cases(cases).values()), predictions
         self._unknown = count_unknown(cases, predictions, allow_unknown)
+        self._correction = None
+        if labels is not None:
+            mode, fitted = scorer._modes[-1], scorer._fitted
+            self._correction = Correction(labels, predictions, fitted, mode, scorer._weights)
         self.run = scorer._describe(name, cases)
         self._tally = Tally(cases, self.run.modes, self.run.weights)
 
@@ -197,10 +204,15 @@ class Scoring:
     def counted(self, results: Iterable[Result]) -> Iterator[Result]:
         for result in results:
             self._tally.add(result)
+            if self._correction:
+                self._correction.add(result)
             yield result
 
     def report(self) -> Report:
         summary = self._tally.summary(self._unknown)
+        if self._correction:
+            scores = self._tally.case_scores(self._correction.mode)
+            summary = replace(summary, corrected=self._correction.corrected(scores))
         return Report(signature=self.run.signature, run=self.run, summary=summary, cases=self.cases)
 
 

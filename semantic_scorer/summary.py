@@ -47,9 +47,15 @@ class Tally:
         sums["correct"] += correct
         for mode in self._modes:
             if grade := result.grade(mode):
-                sums[mode] += grade.score
-                sums[f"{mode} coverage"] += coverage(correct, verdicts(grade.bullets))
-                sums[f"{mode} penalty"] += any(verdicts(grade.assumptions))
+                covered, asserted = verdicts(grade.bullets), verdicts(grade.assumptions)
+                # The score of a result that was read from a report is rounded, and this is not.
+                sums[mode] += self._weights.score(correct, covered, asserted)
+                sums[f"{mode} coverage"] += coverage(correct, covered)
+                sums[f"{mode} penalty"] += any(asserted)
+
+    def case_scores(self, mode: Mode) -> dict[str, float]:
+        """What `mean` averages: each case's mean score, and 0 if it has no scored sample."""
+        return {key: t.sums[mode] / max(t.samples, 1) for key, t in self._totals.items()}
 
     def summary(self, unknown: int = 0) -> Summary:
         answered = [totals for totals in self._totals.values() if totals.samples]
@@ -72,11 +78,12 @@ class Tally:
     def _mode(self, mode: Mode, answered: list[_Totals]) -> ModeSummary | None:
         if mode not in self._modes:
             return None
-        scores = [totals.sums[mode] / max(totals.samples, 1) for totals in self._totals.values()]
+        scores = list(self.case_scores(mode).values())
+        low, high = interval(scores, (0, self._weights.best)).tolist()
         return ModeSummary(
             mean=fmean(scores),
             mean_answered=_mean(answered, mode),
-            ci95=interval(scores),
+            ci95=(low, high),
             ci95_reliable=is_reliable(scores),
             coverage=_mean(answered, f"{mode} coverage"),
             penalty_rate=_mean(answered, f"{mode} penalty"),

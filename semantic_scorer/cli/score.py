@@ -9,6 +9,7 @@ import click
 from semantic_scorer.cli import options, outputs
 from semantic_scorer.cli.progress import progress
 from semantic_scorer.reading.cases import read_cases
+from semantic_scorer.reading.labels import read_labels
 from semantic_scorer.reading.predictions import read_predictions
 from semantic_scorer.scoring import Scorer, Scoring
 from semantic_scorer.show.terminal import Disagreements, render_summary
@@ -24,6 +25,12 @@ from semantic_scorer.writing.documents import SCORE_PLACES, result_spool
 @options.mode
 @options.pipeline
 @options.thresholds
+@click.option(
+    "--labels",
+    metavar="FILE",
+    multiple=True,
+    help="A grader's labels on some of the answers, to correct the mean with.",
+)
 @click.option("--fail-under", type=float, help="Exit with 1 if the mean is below this.")
 @click.option("--allow-unknown", is_flag=True, help="Go on even if most ids match no case.")
 @options.runtime
@@ -31,6 +38,7 @@ def score(
     data: str,
     pred: str,
     name: str | None,
+    labels: tuple[str, ...],
     fail_under: float | None,
     allow_unknown: bool,
     **settings: Any,
@@ -39,10 +47,11 @@ def score(
     if fail_under is not None and math.isnan(fail_under):
         raise click.BadParameter("it must be a number.", param_hint="--fail-under")
     paths = outputs.take_paths(settings)
-    check_outputs(paths.values(), [data, pred, settings["calibration"]])
+    check_outputs(paths.values(), [data, pred, settings["calibration"], *labels])
     cases, predictions = read_cases(data), read_predictions(pred)
+    labelled = [item for path in labels for item in read_labels(path, cases)] if labels else None
     scorer = Scorer(**settings)
-    scoring = Scoring(scorer, cases, predictions, name or Path(pred).stem, allow_unknown)
+    scoring = Scoring(scorer, cases, predictions, name or Path(pred).stem, allow_unknown, labelled)
     results = scorer.results(cases, predictions)
     disagreements = Disagreements()
     with result_spool() as spool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from semantic_scorer.case_sets import BUNDLED_NOTICE
 from semantic_scorer.intervals import RELIABLE_CASES
-from semantic_scorer.report import Group, ModeSummary, Report, Run, Summary
+from semantic_scorer.report import Corrected, Group, ModeSummary, Report, Run, Summary
 from semantic_scorer.writing.documents import SCORE_PLACES
 
 Rows = list[list[str]]
@@ -67,6 +67,22 @@ def score_notes(report: Report) -> Iterator[str]:
         f"Decisions correct: {percent(summary.decision_accuracy)}. Always answering "
         f"{summary.baseline.decision} would score {score(summary.baseline.mean)}."
     )
+    if summary.corrected:
+        yield from corrected_notes(summary.corrected)
+
+
+def corrected_notes(corrected: Corrected) -> Iterator[str]:
+    yield f"Corrected mean: {score(corrected.mean)} (95% interval {interval(corrected.ci95)})."
+    graders = ", ".join(f"{count} by {who}" for who, count in corrected.labelled_by.items())
+    yield (
+        f"It estimates the grader's mean from the {corrected.mode} scores and labels on "
+        f"{corrected.outputs} answers to {corrected.cases} cases ({graders})."
+    )
+    if corrected.left_out:
+        counts = (f"{count} {why.replace('_', ' ')}" for why, count in corrected.left_out.items())
+        yield f"Labelled answers left out: {', '.join(counts)}."
+    if not corrected.ci95_reliable:
+        yield f"Its interval is unreliable: under {RELIABLE_CASES} labelled cases, or no variance."
 
 
 def breakdowns(report: Report) -> list[Rows]:
