@@ -13,6 +13,9 @@ from semantic_scorer.report import Run
 
 DEFAULT_RANDOM_SHARE = 0.33
 
+# What an answer is worth for each one to the same case that comes before it.
+_SAME_CASE = 0.9
+
 
 @dataclass(frozen=True)
 class Task:
@@ -86,12 +89,12 @@ def _nearness(value: float, threshold: float) -> float:
 
 
 def _across_cases(valued: Iterable[tuple[float, Task]]) -> list[Task]:
-    """The most informative first. Each further answer to one case teaches less than the last."""
+    """The most informative first. Held-out figures split by case, so they need many cases."""
     taken: Counter[str] = Counter()
     discounted = []
     for value, task in sorted(valued, key=lambda pair: (-pair[0], pair[1].key)):
         taken[task.case.case_id] += 1
-        discounted.append((value / taken[task.case.case_id], task))
+        discounted.append((value * _SAME_CASE ** taken[task.case.case_id], task))
     return [task for _, task in sorted(discounted, key=lambda pair: -pair[0])]
 
 
