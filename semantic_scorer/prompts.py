@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from semantic_scorer.decisions import CARD_LABELS
+from semantic_scorer.decisions import CARD_LABELS, label_set
+from semantic_scorer.errors import InputError
 from semantic_scorer.records import Case
 
 
@@ -26,3 +27,21 @@ def prompt(case: Case, labels: Sequence[str] = CARD_LABELS) -> str:
         f'Start with the line "Decision: {" or ".join(labels)}", '
         "then give your reasons as short bullets."
     )
+
+
+def prompts_by_id(cases: Sequence[Case]) -> dict[str, str]:
+    """Each case's prompt."""
+    if empty := next((case for case in cases if not case.scenario), None):
+        raise InputError(
+            f"The case {empty.case_id} has no scenario to ask about. A prompt is made of "
+            "initial_state, event_sequence, time_progression and model_claim; see --column."
+        )
+    labels = offered_labels(cases)
+    return {case.case_id: prompt(case, labels) for case in cases}
+
+
+def offered_labels(cases: Sequence[Case]) -> tuple[str, ...]:
+    """A rubric that expects neither of the card's labels is not offered them."""
+    labels = label_set(cases)
+    own = labels[len(CARD_LABELS) :]
+    return own if len(own) > 1 and all(c.expected_decision in own for c in cases) else labels

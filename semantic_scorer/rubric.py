@@ -1,8 +1,9 @@
 """The arithmetic that both modes share."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
+from semantic_scorer.errors import InputError
 from semantic_scorer.records import Case, Grade, Match, MatchT
 
 
@@ -13,6 +14,10 @@ class Weights:
     decision: float = 70.0
     coverage: float = 25.0
     penalty: float = 25.0
+
+    def __post_init__(self) -> None:
+        if not all(0 <= weight <= 100 for weight in astuple(self)):
+            raise InputError(f"Each weight must be from 0 to 100, not {astuple(self)}.")
 
     @property
     def best(self) -> float:

@@ -33,6 +33,7 @@ from semantic_scorer.records import (
 )
 from semantic_scorer.report import CalibrationUsed, Report, Run, Thresholds
 from semantic_scorer.rubric import Weights
+from semantic_scorer.screening import LanguageCheck, within_limit
 from semantic_scorer.summary import Tally
 from semantic_scorer.version import __version__
 
@@ -69,6 +70,7 @@ class Scorer:
         self._modes: tuple[Mode, ...] = MODES if mode == "both" else (mode,)
         self._weights = weights or Weights()
         self._strict = StrictMatcher(strict_share)
+        self._language = LanguageCheck(uses_models=mode != "strict")
         self._runtime = Runtime(backend, device, threads, cache)
         self._calibration = self._fitted = None
         if mode != "strict":
@@ -97,7 +99,8 @@ class Scorer:
         """
         by_id = index_cases(cases)
         labels = label_set(by_id.values())
-        pairs = ((by_id[p.case_id], p) for p in predictions if p.case_id in by_id)
+        known = within_limit(p for p in predictions if p.case_id in by_id)
+        pairs = ((by_id[p.case_id], p) for p in known)
         chunks = iter(lambda: list(islice(pairs, CHUNK)), [])
         graded = (result for chunk in chunks for result in self._grade(chunk, labels))
         return numbered(by_id, graded)
@@ -148,7 +151,7 @@ class Scorer:
                 model_output=query.answer.output,
                 decision=query.answer.decision,
                 decision_correct=correct,
-                flags=prediction.flags + query.answer.flags,
+                flags=prediction.flags + query.answer.flags + self._language.flags(case, query),
                 strict=strict_grade,
                 semantic=semantic_grade,
             )

@@ -1,16 +1,16 @@
 """The `score` command."""
 
 import math
-from pathlib import Path
 from typing import Any
 
 import click
 
-from semantic_scorer.cli import options, outputs
+from semantic_scorer.cli import options, outputs, rubric_options
 from semantic_scorer.cli.progress import progress
 from semantic_scorer.reading.cases import read_cases
 from semantic_scorer.reading.labels import read_labels
 from semantic_scorer.reading.predictions import read_predictions
+from semantic_scorer.reading.text import stem
 from semantic_scorer.scoring import Scorer, Scoring
 from semantic_scorer.show.terminal import Disagreements, render_summary
 from semantic_scorer.writing.atomic import check_outputs
@@ -19,7 +19,7 @@ from semantic_scorer.writing.documents import SCORE_PLACES, result_spool
 
 @click.command()
 @options.cases
-@click.option("--pred", metavar="FILE", required=True, help="The model's answers.")
+@click.option("--pred", metavar="FILE", required=True, help="The model's answers, or - for stdin.")
 @outputs.options
 @click.option("--name", help="The run's name.  [default: the prediction file's stem]")
 @options.mode
@@ -33,6 +33,9 @@ from semantic_scorer.writing.documents import SCORE_PLACES, result_spool
 )
 @click.option("--fail-under", type=float, help="Exit with 1 if the mean is below this.")
 @click.option("--allow-unknown", is_flag=True, help="Go on even if most ids match no case.")
+@rubric_options.columns
+@rubric_options.fields
+@rubric_options.weights
 @options.runtime
 def score(
     data: str,
@@ -48,10 +51,11 @@ def score(
         raise click.BadParameter("it must be a number.", param_hint="--fail-under")
     paths = outputs.take_paths(settings)
     check_outputs(paths.values(), [data, pred, settings["calibration"], *labels])
-    cases, predictions = read_cases(data), read_predictions(pred)
+    cases = read_cases(data, columns=settings.pop("columns"))
+    predictions = read_predictions(pred, **rubric_options.take_fields(settings))
     labelled = [item for path in labels for item in read_labels(path, cases)] if labels else None
     scorer = Scorer(**settings)
-    scoring = Scoring(scorer, cases, predictions, name or Path(pred).stem, allow_unknown, labelled)
+    scoring = Scoring(scorer, cases, predictions, name or stem(pred), allow_unknown, labelled)
     results = scorer.results(cases, predictions)
     disagreements = Disagreements()
     with result_spool() as spool:

@@ -47,5 +47,5 @@ def _read(path: Source, kind: type[T], newest: int) -> T:
         )
     try:
         return msgspec.convert(document, kind)
-    except msgspec.ValidationError as error:
-        raise InputError(f"{path}: not a {noun}: {error}.") from error
+    except (msgspec.ValidationError, InputError, UnicodeError) as error:
+        raise InputError(f"{path}: not a {noun}: {str(error).rstrip('.')}.") from error

@@ -12,7 +12,7 @@ from semantic_scorer.reading.json_values import BLANK, json_lines, json_sequence
 from semantic_scorer.reading.row import Row, field_key, keyed_row, listed
 from semantic_scorer.reading.text import Source, read_bytes, source_name, text_lines
 
-__all__ = ["Row", "read_rows"]
+__all__ = ["Row", "open_table", "read_rows"]
 
 _USUAL = ("case_id", "model_output", "reference", "response", "label", "covered", "asserted")
 _JSON_START = re.compile(r"\{|\[(?![^\W\d])")  # "[Draft] cases" is a title.
@@ -27,7 +27,7 @@ def read_rows(
     Those and the other `known` names tell a table's header from a title above it. `hint` ends the
     message about a missing field.
     """
-    header, rows = _open(source_name(path), read_bytes(path), (*required, *known))
+    header, rows = open_table(path, (*required, *known))
     if header:
         header.require(required, hint)
     for row in rows:
@@ -35,8 +35,9 @@ def read_rows(
         yield row
 
 
-def _open(name: str, data: bytes, known: Collection[str]) -> tuple[Row | None, Iterable[Row]]:
+def open_table(path: Source, known: Collection[str]) -> tuple[Row | None, Iterable[Row]]:
     """The header, in a format that has one, and the rows."""
+    name, data = source_name(path), read_bytes(path)
     if data.startswith(b"PAR1"):
         return None, _object_rows(name, binary.parquet_records(name, data), known)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
