@@ -43,7 +43,7 @@ _LATEX = re.compile(
 _FENCE = re.compile(r"```(?:[a-z]{1,12}(?=\s))?")
 # Control and zero-width characters, and the colour codes of a terminal.
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\u00ad\u200b\u2060\ufeff]")
-_DECISION_CUE = "\nlabel:"
+DECISION_CUE = "\nlabel:"
 
 
 def flatten(output: str) -> tuple[str, bool]:
@@ -107,7 +107,7 @@ def _replace_json(token: re.Match[str]) -> str:
     if string is None:
         return re.sub(r"\W", "\n", token[0])
     if token["key"]:
-        return _fit(_DECISION_CUE if _DECISION_FIELD.fullmatch(string) else "\n", token)
+        return _fit(DECISION_CUE if _DECISION_FIELD.fullmatch(string) else "\n", token)
     return _fit("\n" + _JSON_ESCAPE.sub(_unescape, string), token)
 
 
@@ -121,11 +121,11 @@ def _replace_tag(tag: re.Match[str]) -> str:
     if name.isupper() and "_" in name:  # <OUT_OF_SCOPE> is a label in brackets.
         return tag[0]
     if not tag["close"] and _DECISION_FIELD.fullmatch(name):
-        return _fit(_DECISION_CUE, tag)
+        return _fit(DECISION_CUE, tag)
     return _fit("" if name.lower() in _INLINE_TAGS else "\n", tag)
 
 
 def _replace_latex(match: re.Match[str]) -> str:
     if match["box"]:
-        return _fit(_DECISION_CUE, match)
+        return _fit(DECISION_CUE, match)
     return _fit("\n" if match["line"] else "", match)
