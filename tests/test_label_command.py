@@ -126,6 +126,13 @@ def test_bad_options(label, options):
     assert label(*options).exit_code == 2
 
 
+def test_predictions_are_read_as_score_reads_them(label, write_jsonl):
+    pred = write_jsonl("p.jsonl", [{"which": ICE.case_id, "said": "It melts."}])
+    sheet = pred.with_name("sheet.csv")
+    label("--export", sheet, "--id-field", "which", "--output-field", "said", pred=pred)
+    assert [item.text for item in read_labels(sheet, TWO_CASES)] == ["It melts."]
+
+
 def test_a_port_in_use(label):
     with listen(0) as taken:
         host, port = taken.getsockname()

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from semantic_scorer.cli import options
+from semantic_scorer.cli import options, rubric_options
 from semantic_scorer.cli.progress import progress
 from semantic_scorer.errors import InputError
 from semantic_scorer.labelling.session import Session
@@ -40,6 +40,8 @@ from semantic_scorer.writing.atomic import check_outputs
     help="The share of answers that is drawn at random, from 0 to 1.",
 )
 @click.option("--allow-unknown", is_flag=True, help="Go on even if most ids match no case.")
+@rubric_options.columns
+@rubric_options.fields
 @options.mode
 @options.pipeline
 @options.runtime
@@ -58,7 +60,7 @@ def label(
     if not (grader := labelled_by.strip()):
         raise click.BadParameter("it must not be empty.", param_hint="--labelled-by")
     check_outputs([labels, export], [data, choice["pred"], choice["calibration"]])
-    cases = read_cases(data)
+    cases = read_cases(data, columns=choice.pop("columns"))
     if export:
         refuse_existing(export)
         tasks = _tasks(cases, **choice)
@@ -86,7 +88,8 @@ def label(
 def _tasks(
     cases: Sequence[Case], pred: str, random_share: float, allow_unknown: bool, **settings: Any
 ) -> list[Task]:
-    predictions, scorer = read_predictions(pred), Scorer(**settings)
+    predictions = read_predictions(pred, **rubric_options.take_fields(settings))
+    scorer = Scorer(**settings)
     scoring = Scoring(scorer, cases, predictions, pred, allow_unknown)
     results = progress(scorer.results(cases, predictions), scoring.size)
     tasks = choose_tasks(cases, results, scoring.run, random_share)
