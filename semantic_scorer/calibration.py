@@ -32,7 +32,10 @@ class Head:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Calibration:
-    """`labelled_by` counts the labels behind it by who gave them."""
+    """`labelled_by` counts the labels behind it by who gave them, and `notes` says how it was fit.
+
+    `fitted_cases` and `fitted_answers` are hashes, which recognise that data and do not reveal it.
+    """
 
     format: int = CALIBRATION_FORMAT
     name: str
@@ -41,6 +44,8 @@ class Calibration:
     assumption: Head
     labelled_by: dict[str, int] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    fitted_cases: tuple[str, ...] = ()
+    fitted_answers: tuple[str, ...] = ()
 
     def head(self, kind: Kind) -> Head:
         return self.bullet if kind == "bullet" else self.assumption
@@ -49,3 +54,7 @@ class Calibration:
     def fingerprint(self) -> str:
         """A hash of all that decides a verdict."""
         return digest([asdict(part) for part in (self.pipeline, self.bullet, self.assumption)], 8)
+
+
+def graders(labelled_by: dict[str, int]) -> str:
+    return ", ".join(f"{count} by {who}" for who, count in labelled_by.items())

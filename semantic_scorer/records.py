@@ -175,3 +175,9 @@ class Labelled:
     case: Case | None = None
     labelled_by: str = "unknown"
     selection: Literal["random", "informative"] = "random"
+
+    @property
+    def marks(self) -> list[tuple[Point, bool]]:
+        """The points that have a label, each with it."""
+        pairs = zip(self.points, self.labels, strict=True)
+        return [(point, label) for point, label in pairs if label is not None]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from semantic_scorer.calibration import Calibration
 from semantic_scorer.pipelines import Pipeline
 from semantic_scorer.records import Case, Mode, Result
 from semantic_scorer.rubric import Weights
@@ -22,6 +23,11 @@ class CalibrationUsed:
     name: str
     fingerprint: str
     labelled_by: dict[str, int]
+    notes: tuple[str, ...] = ()
+
+    @staticmethod
+    def of(fitted: Calibration) -> "CalibrationUsed":
+        return CalibrationUsed(fitted.name, fitted.fingerprint, fitted.labelled_by, fitted.notes)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -173,7 +173,7 @@ class Scorer:
             run,
             pipeline=used.pipeline,
             backend=self._semantic.models.backend,
-            calibration=CalibrationUsed(fitted.name, fitted.fingerprint, fitted.labelled_by),
+            calibration=CalibrationUsed.of(fitted),
             thresholds=Thresholds(used.bullet.threshold, used.assumption.threshold),
         )
 

@@ -1,51 +1,77 @@
 """Fit a calibration to labels."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+import logging
+from collections.abc import Iterator, Mapping, Sequence
 
-import numpy as np
+from semantic_scorer.calibrating.checks import Check, Checked, count_graders, labels_of, of_kind
+from semantic_scorer.calibrating.heads import FEWEST_OF_A_CLASS, fit_head, method_for
+from semantic_scorer.calibrating.overlap import answer_hashes, case_hashes
+from semantic_scorer.calibrating.thresholds import Objective
+from semantic_scorer.calibration import Calibration, graders
+from semantic_scorer.pipelines import Pipeline
+from semantic_scorer.records import KINDS, Kind
 
-from semantic_scorer.calibration import PLACES, Calibration, Head
-from semantic_scorer.matching.cached_models import CachedModels
-from semantic_scorer.matching.features import Measurement, measure
-from semantic_scorer.parsing.answer import parse_answer
-from semantic_scorer.records import KINDS, Labelled, Query
+Objectives = Mapping[Kind, Objective]
+
+MACRO_F1: Objectives = dict.fromkeys(KINDS, Objective())
+
+_log = logging.getLogger(__name__)
 
 
-def fit(models: CachedModels, labelled: Sequence[Labelled], name: str) -> Calibration:
-    queries = [
-        Query(parse_answer(item.text), item.points, item.case.scenario if item.case else "")
-        for item in labelled
-    ]
-    rows = [
-        (point.kind, measured, label, item.labelled_by)
-        for item, found in zip(labelled, measure(models, queries), strict=True)
-        for point, label, measured in zip(item.points, item.labels, found, strict=True)
-        if label is not None and measured.features
-    ]
-    bullet, assumption = (
-        _head([(m, label) for of, m, label, _ in rows if of == kind], models.pipeline.unit)
-        for kind in KINDS
-    )
+def fit(
+    answers: Sequence[Checked], start: Calibration, name: str, objectives: Objectives = MACRO_F1
+) -> Calibration:
+    """`start`, moved toward the labels as far as they allow. Its notes say how far that was."""
+    unit, labelled = start.pipeline.unit, [answer.labelled for answer in answers]
+    checks = {kind: of_kind(answers, kind) for kind in KINDS}
+    bullet, assumption = (fit_head(checks[k], unit, objectives[k], start.head(k)) for k in KINDS)
     return Calibration(
         name=name,
-        pipeline=models.pipeline,
+        pipeline=start.pipeline,
         bullet=bullet,
         assumption=assumption,
-        labelled_by=dict(Counter(row[3] for row in rows)),
+        labelled_by=count_graders(answers),
+        notes=(
+            f"It started from {start.name}, from labels: {graders(start.labelled_by)}.",
+            *(" ".join(_note(kind, checks[kind], objectives[kind], start)) for kind in KINDS),
+        ),
+        fitted_cases=tuple(sorted(case_hashes(labelled).union(start.fitted_cases))),
+        fitted_answers=tuple(sorted(answer_hashes(labelled).union(start.fitted_answers))),
     )
 
 
-def _head(rows: list[tuple[Measurement, bool]], unit: str) -> Head:
-    from sklearn.linear_model import LogisticRegression
-    from sklearn.metrics import f1_score
-
-    features, labels = np.array([m.features for m, _ in rows]), np.array([y for _, y in rows])
-    model = LogisticRegression(C=10, max_iter=1000).fit(features, labels)
-    head = Head(tuple(model.coef_[0].tolist()), float(model.intercept_[0]), 0.5)
-    values = features[:, 0] if unit == "cosine" else model.predict_proba(features)[:, 1]
-    best = max(
-        np.arange(0.05, 0.96, 0.01), key=lambda t: f1_score(labels, values >= t, average="macro")
+def fit_afresh(answers: Sequence[Checked], pipeline: Pipeline, name: str) -> Calibration:
+    """A calibration that rests on these labels alone."""
+    labelled, assumptions = [answer.labelled for answer in answers], of_kind(answers, "assumption")
+    bullet = assumption = fit_head(of_kind(answers, "bullet"), pipeline.unit, Objective(), None)
+    if assumptions:
+        assumption = fit_head(assumptions, pipeline.unit, Objective(), None)
+    shared = "Its labels hold no assumptions, so its bullet fit serves for both kinds."
+    return Calibration(
+        name=name,
+        pipeline=pipeline,
+        bullet=bullet,
+        assumption=assumption,
+        labelled_by=count_graders(answers),
+        notes=() if assumptions else (shared,),
+        fitted_cases=tuple(sorted(case_hashes(labelled))),
+        fitted_answers=tuple(sorted(answer_hashes(labelled))),
     )
-    return replace(head, threshold=round(float(best), PLACES))
+
+
+def _note(
+    kind: Kind, checks: Sequence[Check], objective: Objective, start: Calibration
+) -> Iterator[str]:
+    method, yes = method_for(checks), int(labels_of(checks).sum())
+    yield f"{kind.title()}s: {yes} yes and {len(checks) - yes} no."
+    if method == "refitted":
+        yield f"The head was refitted, and the threshold chosen for {objective}."
+    elif method == "threshold":
+        yield f"A refit needs {FEWEST_OF_A_CLASS} of each, so only the threshold was chosen,"
+        yield f"for {objective}."
+    else:
+        said = {check.label for check in checks if check.measured.features}
+        missing = "no" if True in said else "yes" if said else "yes or no"
+        kept = f"No rationale is labelled {missing}, so the fit of {start.name} is kept."
+        _log.warning("%ss: %s", kind.title(), kept)
+        yield kept

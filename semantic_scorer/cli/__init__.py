@@ -7,7 +7,9 @@ from typing import Any
 
 import click
 
+from semantic_scorer.cli.calibrate import calibrate
 from semantic_scorer.cli.demo import demo
+from semantic_scorer.cli.evaluate import evaluate
 from semantic_scorer.cli.label import label
 from semantic_scorer.cli.prompts import prompts
 from semantic_scorer.cli.score import score
@@ -48,5 +50,7 @@ def main() -> None:
 
 main.add_command(score)
 main.add_command(demo)
+main.add_command(calibrate)
+main.add_command(evaluate)
 main.add_command(label)
 main.add_command(prompts)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
+from semantic_scorer.reading.row import cell_text, listed
 from semantic_scorer.reading.table import Row, read_rows
 from semantic_scorer.reading.text import Source
 from semantic_scorer.records import KINDS, Case, Kind, Labelled, Point
@@ -43,7 +44,7 @@ def read_labels(path: Source, cases: Sequence[Case] = ()) -> list[Labelled]:
         else:
             raise row.error(
                 "these are not labels, which have covered and asserted, or reference and label. "
-                f"Found {', '.join(row.fields)}."
+                f"Found {listed(row.fields)}."
             )
     return [item for (answer, _), marks in answers.items() for item in _place(answer, marks)]
 
@@ -98,7 +99,7 @@ def _listed(row: Row, case: Case) -> list[Mark]:
                 f"and it has {len(labels)}."
             )
         for text, label in zip(texts, labels, strict=True):
-            marks.append((Point(kind, str(text).strip()), _label(row, name, label)))
+            marks.append((Point(kind, row.as_text(text, f"{kind}s")), _label(row, name, label)))
     return _known(row, case, marks)
 
 
@@ -118,8 +119,7 @@ def _mark(row: Row) -> Mark:
     kind = next((kind for kind in KINDS if kind == _needed(row, "kind").lower()), None)
     if kind is None:
         raise row.error(f"kind must be bullet or assumption, not {row.text('kind')}.")
-    if "label" not in row.fields:
-        raise row.error(f"no label. Found {', '.join(row.fields)}.")
+    row.require(["label"])
     return Point(kind, _needed(row, "reference")), _label(row, "label", row.fields["label"])
 
 
@@ -134,20 +134,22 @@ def _known(row: Row, case: Case, marks: list[Mark]) -> list[Mark]:
 
 
 def _label(row: Row, name: str, value: object) -> bool | None:
-    word = str(value).strip().lower()
+    word = cell_text(value).strip().lower()
     if word not in _LABELS:
         raise row.error(f'{name} has "{value}", which is neither yes nor no.')
     return _LABELS[word]
 
 
 def _needed(row: Row, name: str) -> str:
+    row.require([name])
     if not row.text(name):
-        raise row.error(f"{name} is {'empty' if name in row.fields else 'missing'}.")
+        raise row.error(f"{name} is empty.")
     return original_cell(row.text(name))
 
 
 def _verbatim(row: Row, name: str) -> str:
-    text = row.fields.get(name)
-    if not isinstance(text, str):
-        raise row.error(f"{name} {'must be text' if name in row.fields else 'is missing'}.")
-    return text
+    row.require([name])
+    text = row.fields[name]
+    if not isinstance(text, str | int | float):
+        raise row.error(f"{name} must be text.")
+    return cell_text(text)

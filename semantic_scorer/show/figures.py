@@ -2,9 +2,19 @@
 
 from collections.abc import Callable, Iterator
 
+from semantic_scorer.calibration import graders
 from semantic_scorer.case_sets import BUNDLED_NOTICE
 from semantic_scorer.intervals import RELIABLE_CASES
-from semantic_scorer.report import Corrected, Group, ModeSummary, Report, Run, Summary
+from semantic_scorer.report import (
+    CalibrationUsed,
+    Corrected,
+    Group,
+    ModeSummary,
+    Report,
+    Run,
+    Summary,
+    Thresholds,
+)
 from semantic_scorer.writing.documents import SCORE_PLACES
 
 Rows = list[list[str]]
@@ -98,12 +108,14 @@ def breakdowns(report: Report) -> list[Rows]:
 
 def provenance(run: Run) -> Iterator[str]:
     if run.pipeline and run.thresholds and run.calibration:
-        yield (
-            f"Thresholds ({run.pipeline.unit}): bullet {run.thresholds.bullet:g}, "
-            f"assumption {run.thresholds.assumption:g}."
-        )
-        sources = (f"{count} by {who}" for who, count in run.calibration.labelled_by.items())
-        yield f"Calibration {run.calibration.name}, from labels: {', '.join(sources)}."
+        yield from calibration_notes(run.calibration, run.thresholds, run.pipeline.unit)
+
+
+def calibration_notes(used: CalibrationUsed, thresholds: Thresholds, unit: str) -> Iterator[str]:
+    bullet, assumption = thresholds.bullet, thresholds.assumption
+    yield f"Thresholds ({unit}): bullet {bullet:g}, assumption {assumption:g}."
+    yield f"Calibration {used.name}, from labels: {graders(used.labelled_by)}."
+    yield from used.notes
 
 
 def _mode_summaries(report: Report) -> list[ModeSummary]:

@@ -36,7 +36,11 @@ def write_calibration(calibration: Calibration, path: Source) -> None:
 
 def write_json(record: object, path: Source) -> None:
     with atomic_write(path) as file:
-        print(_indented(msgspec.to_builtins(record)), file=file)
+        dump_json(record, file)
+
+
+def dump_json(record: object, file: IO[str]) -> None:
+    print(_indented(msgspec.to_builtins(record)), file=file)
 
 
 class ResultSpool:
