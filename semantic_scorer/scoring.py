@@ -79,6 +79,10 @@ class Scorer:
                 self._fitted, bullet_threshold, assumption_threshold
             )
 
+    @property
+    def modes(self) -> tuple[Mode, ...]:
+        return self._modes
+
     def score(
         self,
         cases: Iterable[Case],

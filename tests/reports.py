@@ -10,6 +10,8 @@ from semantic_scorer.rubric import Weights
 from semantic_scorer.scoring import numbered
 from semantic_scorer.summary import Tally
 
+HOSTILE = '=1+1 </script><!-- <img src=x onerror=alert(1)> "{{ 7 }}" a|b \x1b[31m'
+
 CASE = Case(
     "glass",
     "OUT_OF_SCOPE",

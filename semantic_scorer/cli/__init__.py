@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from semantic_scorer.cli.calibrate import calibrate
+from semantic_scorer.cli.check_rubric import check_rubric
 from semantic_scorer.cli.demo import demo
 from semantic_scorer.cli.evaluate import evaluate
 from semantic_scorer.cli.label import label
@@ -54,3 +55,4 @@ main.add_command(calibrate)
 main.add_command(evaluate)
 main.add_command(label)
 main.add_command(prompts)
+main.add_command(check_rubric)

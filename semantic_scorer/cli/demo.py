@@ -16,7 +16,9 @@ _EXAMPLES = {
 
 
 @click.command()
-@click.option("--out-dir", metavar="FOLDER", help="Write a report for each example here.")
+@click.option(
+    "--out-dir", metavar="FOLDER", help="Write a report and a page for each example here."
+)
 @options.mode
 @options.pipeline
 @options.runtime
@@ -30,6 +32,7 @@ def demo(context: click.Context, /, out_dir: str | None, **settings: Any) -> Non
             data=str(BUNDLED_CASES),
             pred=str(shipped(f"data/predictions/{name}.jsonl")),
             out=out_dir and f"{out_dir}/{name}.json",
+            html=out_dir and f"{out_dir}/{name}.html",
             **settings,
         )
         click.echo()

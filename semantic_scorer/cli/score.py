@@ -64,7 +64,7 @@ def score(
             if paths:
                 spool.add(result)
         report = scoring.report()
-        outputs.write(paths, report, spool)
+        outputs.write(paths, scorer, report, spool)
     click.echo(render_summary(report, disagreements.results))
     gate = report.summary.semantic or report.summary.strict
     if gate and fail_under is not None and round(gate.mean, SCORE_PLACES) < fail_under:
