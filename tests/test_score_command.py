@@ -173,3 +173,9 @@ def test_prompts_show_the_scenario_and_hide_the_rubric(cli):
         assert row["case_id"] == case.case_id
         assert all(line in row["prompt"] for line in case.scenario.splitlines())
         assert not any(point.text in row["prompt"] for point in case.points)
+
+
+def test_a_replaced_report_keeps_its_permissions(score, tmp_path):
+    (tmp_path / "report.json").touch(0o600)
+    assert score(*STRICT)[1]["format"] == 1
+    assert (tmp_path / "report.json").stat().st_mode & 0o777 == 0o600

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -43,6 +44,8 @@ def atomic_write(path: Source, encoding: str = "utf-8") -> Iterator[TextIO]:
                     file.flush()
                     os.fsync(file.fileno())
             if not direct:
+                if target.exists():
+                    shutil.copymode(target, draft)
                 draft.replace(target)
         finally:
             if not direct:
