@@ -50,3 +50,15 @@ def score(cli, tmp_path):
         return outcome, json.loads(out.read_bytes()) if out.exists() else None
 
     return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Write bytes, or text as UTF-8 with its line endings as they are."""
+
+    def write(name, content):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write

@@ -44,7 +44,7 @@ def json_sequence(name: str, lines: Iterable[str]) -> Iterator[tuple[int, Any]]:
 
 
 class _Cursor:
-    """A place in JSON text, which never rests on white space."""
+    """A place in JSON text, and the line that it is on."""
 
     def __init__(self, name: str, text: str, line: int = 1) -> None:
         self._name, self._text, self._position, self.line = name, text, 0, line
@@ -66,7 +66,7 @@ class _Cursor:
         try:
             value, end = _decode(self._text, self._position)
         except json.JSONDecodeError as error:
-            self._move(error.pos)
+            self._move(error.pos, past_space=False)
             raise self.broken(error.msg.removesuffix(" at").removesuffix(" starting")) from error
         except ValueError as error:
             raise self.broken("A number is too long") from error
@@ -88,8 +88,8 @@ class _Cursor:
             f"{self._name}:{self.line}: over the limit of {limits.MAX_NESTING} levels of nesting."
         )
 
-    def _move(self, position: int) -> None:
-        if blank := _SKIP.match(self._text, position):
+    def _move(self, position: int, past_space: bool = True) -> None:
+        if past_space and (blank := _SKIP.match(self._text, position)):
             position = blank.end()
         self.line += self._text.count("\n", self._position, position)
         self._position = position

@@ -1,8 +1,10 @@
 """A path to bytes, and bytes to lines of text."""
 
+import codecs
 import gzip
 import io
 import logging
+import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -15,7 +17,10 @@ from semantic_scorer.reading.hub_datasets import download
 
 Source = str | PathLike[str]
 
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+# Latin-1 has the five bytes that Windows-1252 leaves out.
+_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
+# These say nothing of the encoding. Their even length keeps UTF-16 in step.
+_PLAIN_RUN = re.compile(rb"(?:[ -~]{16})++")
 
 _log = logging.getLogger(__name__)
 
@@ -64,29 +69,29 @@ def read_text(path: Source) -> str:
 
 
 def text_lines(name: str, data: bytes) -> Iterator[str]:
-    """The lines, with their endings. Only CR and LF end one.
+    """The lines, with their endings. Only CR and LF end one."""
+    from bs4 import UnicodeDammit
 
-    They are decoded as they are asked for, since one emoji makes a whole string four times as big.
-    """
-    import chardet
-
-    detected = chardet.detect(
-        data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False
-    )
-    encoding = detected["encoding"] or "utf-8"
-    if encoding == "cp1252" and not data.isascii():
-        _log.warning("%s: read as Windows-1252. If accents look wrong, save it as UTF-8.", name)
+    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return
+    # One emoji makes a whole string four times as big, so the file is never decoded in one piece.
+    shortened = _PLAIN_RUN.sub(b"  ", data)
+    encoding = UnicodeDammit(shortened, user_encodings=_ENCODINGS).original_encoding or "utf-8"
     file = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
     most = limits.MAX_LINE_CHARACTERS
-    try:
-        for number, line in enumerate(iter(lambda: file.readline(most + 1), ""), start=1):
-            if len(line) > most:
-                raise InputError(f"{name}:{number}: over the limit of {most:,} characters a line.")
-            yield line
-    except UnicodeDecodeError as error:
-        # The error's own position counts from the start of the last chunk that was read.
-        position = file.buffer.tell() - len(error.object) + error.start
-        number = data.count(b"\n", 0, position) + 1
+    for number, line in enumerate(iter(lambda: file.readline(most + 1), ""), start=1):
+        if len(line) > most:
+            raise InputError(f"{name}:{number}: over the limit of {most:,} characters a line.")
+        if number == 1:
+            line = line.removeprefix("\ufeff")
+            _check_encoding(name, encoding, line)
+        yield line
+
+
+def _check_encoding(name: str, encoding: str, first_line: str) -> None:
+    if "\0" in first_line[:4]:
         raise InputError(
-            f"{name}:{number}: not readable as text. It is cut short, or needs saving as UTF-8."
-        ) from error
+            f"{name}:1: not text, or UTF-16 with its start or end lost. Save it as UTF-8."
+        )
+    if not encoding.startswith("utf"):
+        _log.warning("%s: read as Windows-1252. If accents look wrong, save it as UTF-8.", name)
