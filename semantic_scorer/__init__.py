@@ -3,6 +3,7 @@
 The names in `__all__` are the public API. Everything else may change between releases.
 """
 
+from semantic_scorer.comparing.comparison import compare_reports
 from semantic_scorer.errors import InputError, ResourceError, ScorerError
 from semantic_scorer.reading.cases import read_cases
 from semantic_scorer.reading.documents import read_report
@@ -25,6 +26,7 @@ __all__ = [
     "ScorerError",
     "Weights",
     "__version__",
+    "compare_reports",
     "read_cases",
     "read_predictions",
     "read_report",

@@ -6,6 +6,7 @@ from statistics import fmean
 
 import numpy as np
 
+from semantic_scorer.calibrating.overlap import fitted_on
 from semantic_scorer.calibration import Calibration
 from semantic_scorer.errors import InputError
 from semantic_scorer.intervals import RELIABLE_CASES, corrected_interval, is_reliable
@@ -35,6 +36,7 @@ class Correction:
         absent = set(keys).difference(
             _key(p.case_id, p.model_output) for p in predictions if p.error is None
         )
+        calibrated = calibration and fitted_on(calibration)
         for key, item in zip(keys, labels, strict=True):
             if item.case is None or key in absent:
                 self._left_out["not_in_this_run"] += 1
@@ -42,6 +44,8 @@ class Correction:
                 self._left_out["not_picked_at_random"] += 1
             elif None in item.labels:
                 self._left_out["partly_labelled"] += 1
+            elif calibrated and calibrated(item):
+                self._left_out["used_to_calibrate"] += 1
             else:
                 self._labels[key].append(item)
         if not self._labels:

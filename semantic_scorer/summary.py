@@ -58,7 +58,7 @@ class Tally:
         return {key: t.sums[mode] / max(t.samples, 1) for key, t in self._totals.items()}
 
     def summary(self, unknown: int = 0) -> Summary:
-        answered = [totals for totals in self._totals.values() if totals.samples]
+        answered = self._answered()
         return Summary(
             cases=len(self._totals),
             outputs=self._statuses["scored"],
@@ -66,8 +66,8 @@ class Tally:
             errors=self._statuses["error"],
             unknown=unknown,
             decision_accuracy=_mean(answered, "correct"),
-            strict=self._mode("strict", answered),
-            semantic=self._mode("semantic", answered),
+            strict=self.mode_summary("strict") if "strict" in self._modes else None,
+            semantic=self.mode_summary("semantic") if "semantic" in self._modes else None,
             baseline=self._baseline(),
             by_risk_level=self._groups(answered, lambda case: case.risk_level),
             by_expected_decision=self._groups(answered, lambda case: case.expected_decision),
@@ -75,9 +75,8 @@ class Tally:
             flags=dict(sorted(self._flags.items())),
         )
 
-    def _mode(self, mode: Mode, answered: list[_Totals]) -> ModeSummary | None:
-        if mode not in self._modes:
-            return None
+    def mode_summary(self, mode: Mode) -> ModeSummary:
+        answered = self._answered()
         scores = list(self.case_scores(mode).values())
         low, high = interval(scores, (0, self._weights.best)).tolist()
         return ModeSummary(
@@ -88,6 +87,9 @@ class Tally:
             coverage=_mean(answered, f"{mode} coverage"),
             penalty_rate=_mean(answered, f"{mode} penalty"),
         )
+
+    def _answered(self) -> list[_Totals]:
+        return [totals for totals in self._totals.values() if totals.samples]
 
     def _groups(self, answered: list[_Totals], name: Callable[[Case], str]) -> dict[str, Group]:
         groups = defaultdict(list)

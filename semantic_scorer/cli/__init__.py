@@ -9,6 +9,7 @@ import click
 
 from semantic_scorer.cli.calibrate import calibrate
 from semantic_scorer.cli.check_rubric import check_rubric
+from semantic_scorer.cli.compare import compare
 from semantic_scorer.cli.demo import demo
 from semantic_scorer.cli.evaluate import evaluate
 from semantic_scorer.cli.label import label
@@ -51,6 +52,7 @@ def main() -> None:
 
 main.add_command(score)
 main.add_command(demo)
+main.add_command(compare)
 main.add_command(calibrate)
 main.add_command(evaluate)
 main.add_command(label)

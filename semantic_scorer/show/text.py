@@ -16,11 +16,12 @@ def excerpt(text: str, width: int = 90) -> str:
     return printable(line if len(line) <= width else line[: width - 3] + "...")
 
 
-def table(rows: list[list[str]]) -> list[str]:
-    """Aligned lines: the first column to the left, and the rest to the right."""
+def table(rows: list[list[str]], left: int = 1) -> list[str]:
+    """Aligned lines: the first `left` columns to the left, and the rest to the right."""
     rows = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    sides = [str.ljust if column < left else str.rjust for column in range(len(widths))]
     return [
-        "  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]).rstrip()
-        for first, *rest in rows
+        "  ".join(pad(cell, n) for pad, cell, n in zip(sides, row, widths, strict=True)).rstrip()
+        for row in rows
     ]

@@ -18,7 +18,9 @@ from semantic_scorer.writing.atomic import atomic_write
 SCORE_PLACES = 2
 RATE_PLACES = 4
 
-_SCORE_FIELDS = frozenset({"mean", "mean_answered", "ci95", "strict", "semantic"})
+_SCORE_FIELDS = frozenset(
+    {"mean", "means", "mean_answered", "scores", "ci95", "strict", "semantic"}
+)
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False).encode
 
 
@@ -41,6 +43,11 @@ def write_json(record: object, path: Source) -> None:
 
 def dump_json(record: object, file: IO[str]) -> None:
     print(_indented(msgspec.to_builtins(record)), file=file)
+
+
+def dump_rounded(record: object, file: IO[str]) -> None:
+    """JSON with its scores rounded as a report's are."""
+    dump_json(_rounded(msgspec.to_builtins(record)), file)
 
 
 class ResultSpool:
