@@ -18,7 +18,7 @@ from semantic_scorer.locations import shipped
 
 # Repeated to fill an answer, these are the worst inputs of the parser's regular expressions.
 PIECES = [
-    *" \n\t*_-.a1<[{\\\"$#&`(é\0",
+    *' \n\t*_-.a1<[{\\"$#&`(é\0',
     *("a ", "a'", ". ", "<a ", '<a b="c" ', "<think>", "</think>", '{"a":', '{"a":"\\', "\\u0041"),
     *("\\boxed{", "Decision: ", "OUT_OF_SCOPE ", "not ", "rationale ", "\x1b[1", "1. ", "a\u0301"),
     *("\u0323\u0301", "Decision: OUT_OF_SCOPE or WITHIN_SCOPE\n", "Impact changed state. "),

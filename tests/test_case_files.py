@@ -45,6 +45,7 @@ SAVED_AS = {
     "a bullet a line": delimited([[cell.replace("|", "|\r\n") for cell in row] for row in ROWS]),
     "two files joined": delimited(ROWS[:2]) + "\ufeff" + delimited(ROWS[::2]),
     "typed labels": TEXT.replace("OUT_OF_SCOPE", "Out-of\xa0scope").replace("medium", "Medium"),
+    "accents apart, no-break spaces": TEXT.replace("é", "e\u0301").replace("A d", "A\xa0d"),
     "gzip": gzip.compress(TEXT.encode()),
     "JSON lines": "\n".join(map(json.dumps, RECORDS)),
     "JSON lines with lists": "\n".join(map(json.dumps, LISTED)),

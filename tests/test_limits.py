@@ -18,6 +18,7 @@ from semantic_scorer import (
     read_report,
 )
 from semantic_scorer.language import is_foreign
+from semantic_scorer.reading.labels import read_labels
 from tests.samples import ANSWERS, CASES
 from tests.tables import delimited, parquet, workbook
 
@@ -147,3 +148,10 @@ def test_other_languages_are_flagged_and_warned_of_once(caplog):
 def test_a_rubric_in_the_answers_language_matters_only_to_the_models(caplog, mode, warned):
     Scorer("cosine", mode=mode).score([Case("a", "X", (FRENCH,))], [Prediction("a", FRENCH)])
     assert ("not in English" in caplog.text) is warned
+
+
+def test_an_oversized_labelled_answer_is_refused(write_jsonl):
+    pair = {"group": "a", "reference": "b", "kind": "bullet", "label": True}
+    path = write_jsonl("labels", [{**pair, "response": "x" * (limits.MAX_ANSWER_CHARACTERS + 1)}])
+    with pytest.raises(InputError, match="labels:1: response is over the limit"):
+        read_labels(path)

@@ -104,3 +104,10 @@ def test_prompts_that_cannot_be_written(cli, write, cases, options, message):
     outcome = cli("prompts", "--data", write("cases.csv", cases), *COLUMNS, *options)
     assert (outcome.exit_code, outcome.stdout) == (2, "")
     assert message in outcome.stderr
+
+
+def test_label_files_take_the_columns_too(cli, write, write_jsonl):
+    row = {"case_id": 1, "model_output": "In time", "covered": [1, 0], "asserted": ["no"]}
+    files = ["--labels", write_jsonl("labels", [row]), "--data", write("cases.csv", RUBRIC)]
+    assert cli("evaluate", *files, "--profile", "cosine").exit_code == 2
+    assert cli("evaluate", *files, "--profile", "cosine", *COLUMNS).exit_code == 0

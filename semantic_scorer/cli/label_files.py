@@ -9,6 +9,7 @@ import click
 from semantic_scorer.backends.engine import Runtime
 from semantic_scorer.calibrating.checks import Checked, check_labels
 from semantic_scorer.calibration import Calibration
+from semantic_scorer.cli import rubric_options
 from semantic_scorer.cli.options import together
 from semantic_scorer.cli.progress import progress
 from semantic_scorer.errors import InputError
@@ -23,6 +24,7 @@ options = together(
         "--labels", metavar="FILE", multiple=True, required=True, help="Repeat it for more files."
     ),
     click.option("--data", metavar="CASES", help="The case set, unless the labels are pairs."),
+    rubric_options.columns,
 )
 
 
@@ -41,6 +43,7 @@ def check_files(
     pipeline: Pipeline,
     labels: Sequence[str],
     data: str | None,
+    columns: dict[str, str],
     strict_share: float = 1.0,
     **runtime: Any,
 ) -> list[Checked]:
@@ -48,7 +51,7 @@ def check_files(
         raise click.BadParameter("it must be above 0 and at most 1.", param_hint="--strict-share")
     if len({Path(path).resolve() for path in labels}) < len(labels):
         raise InputError("--labels names a file twice, whose labels would count twice.")
-    cases = read_cases(data) if data else []
+    cases = read_cases(data, columns=columns) if data else []
     labelled = [item for path in labels for item in read_labels(path, cases) if item.marks]
     if not labelled:
         raise InputError(f"{', '.join(labels)}: nothing is labelled yet.")

@@ -1,5 +1,6 @@
 """Read the JSON files that we write ourselves: reports and calibrations."""
 
+import math
 from typing import TypeVar
 
 import msgspec
@@ -28,6 +29,8 @@ def read_calibration(path: Source) -> Calibration:
     for head in (calibration.bullet, calibration.assumption):
         if len(head.weights) != len(pipeline.feature_names):
             raise InputError(f"{path}: a head needs a weight for each of {pipeline.feature_names}.")
+        if not all(map(math.isfinite, (*head.weights, head.intercept, head.threshold))):
+            raise InputError(f"{path}: a head's numbers must be finite.")
     return calibration
 
 

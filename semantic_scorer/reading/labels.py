@@ -5,11 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
+from semantic_scorer.limits import MAX_ANSWER_CHARACTERS
 from semantic_scorer.reading.row import cell_text, listed
 from semantic_scorer.reading.table import Row, read_rows
 from semantic_scorer.reading.text import Source
 from semantic_scorer.records import KINDS, Case, Kind, Labelled, Point
 from semantic_scorer.writing.tables import original_cell
+
+LABELS_FORMAT = 1
 
 Mark = tuple[Point, bool | None]
 
@@ -30,6 +33,7 @@ def read_labels(path: Source, cases: Sequence[Case] = ()) -> list[Labelled]:
     by_id = {case.case_id: case for case in cases}
     answers: dict[tuple[Labelled, object], list[Mark]] = defaultdict(list)
     for number, row in enumerate(read_rows(path)):
+        _check_format(row)
         if "covered" in row.fields or "asserted" in row.fields:
             case = _case(row, by_id)
             answer = _answer(row, case.case_id, _verbatim(row, "model_output"), case)
@@ -47,6 +51,16 @@ def read_labels(path: Source, cases: Sequence[Case] = ()) -> list[Labelled]:
                 f"Found {listed(row.fields)}."
             )
     return [item for (answer, _), marks in answers.items() for item in _place(answer, marks)]
+
+
+def _check_format(row: Row) -> None:
+    """Rows of the first format carry no number."""
+    version = row.fields.get("format")
+    if isinstance(version, int) and version > LABELS_FORMAT:
+        raise row.error(
+            f"these labels have format {version}, and this version reads up to {LABELS_FORMAT}. "
+            "Upgrade semantic-scorer."
+        )
 
 
 def _place(answer: Labelled, marks: Sequence[Mark]) -> list[Labelled]:
@@ -71,6 +85,8 @@ def _answer(row: Row, group: str, text: str, case: Case | None) -> Labelled:
     if selection not in ("", "random", "informative"):
         raise row.error(f"selection must be random or informative, not {selection}.")
     grader = original_cell(row.text("labelled_by")) or "unknown"
+    if grader.lower() in ("human", "model"):
+        grader = grader.lower()
     picked = selection == "informative"
     return Labelled(group, text, (), (), case, grader, "informative" if picked else "random")
 
@@ -152,4 +168,6 @@ def _verbatim(row: Row, name: str) -> str:
     text = row.fields[name]
     if not isinstance(text, str | int | float):
         raise row.error(f"{name} must be text.")
+    if isinstance(text, str) and len(text) > MAX_ANSWER_CHARACTERS:
+        raise row.error(f"{name} is over the limit of {MAX_ANSWER_CHARACTERS:,} characters.")
     return cell_text(text)
