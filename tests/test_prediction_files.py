@@ -102,7 +102,7 @@ def test_stdin(cli):
             writers.inspect_log({"id": "a", "output": {"completion": "", "choices": []}}),
             "the sample ended before the model answered",
         ),
-        (writers.promptfoo_result("a", "", failureReason=2, error="HTTP 500"), "HTTP 500"),
+        (writers.promptfoo_result("a", "", failureReason=2, error="Oh\n    at run"), "Oh"),
         (writers.promptfoo_result("a", None, response=None, error="refused"), "refused"),
     ],
 )

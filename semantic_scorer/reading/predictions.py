@@ -73,11 +73,11 @@ def _from_a_tool(row: Row, id_field: str) -> Iterable[Reply] | None:
 def _check_runs(name: str, runs: dict[str, set[str]], picked: str | None) -> None:
     if picked is not None:
         if picked not in runs:
-            raise InputError(f"{name}: no run {picked}. Found {listed(runs)}.")
+            raise InputError(f"{name}: no run {picked}. Found {listed(sorted(runs))}.")
     elif sum(map(len, runs.values())) > len(set().union(*runs.values())):
         raise InputError(
             f"{name}: it mixes {len(runs)} runs, which are not samples of one model: "
-            f"{listed(runs)}. Pick one with --run."
+            f"{listed(sorted(runs))}. Pick one with --run."
         )
     elif len(runs) > 1:
         _log.warning("%s: different cases were answered by different runs: %s.", name, listed(runs))

@@ -37,7 +37,8 @@ def failure(case_id: str, error: Any) -> Prediction:
     """Writers give an error as text, or as an object with a message at some depth."""
     while inner := dig(error, "message") or dig(error, "error"):
         error = inner
-    return Prediction(case_id, error=str(error)[:_ERROR_CHARACTERS])
+    message = str(error).partition("\n    at ")[0]  # A JavaScript stack trace follows.
+    return Prediction(case_id, error=message[:_ERROR_CHARACTERS])
 
 
 def content_text(content: Any) -> Any:

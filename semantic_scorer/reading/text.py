@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
+from typing import BinaryIO
 
 from semantic_scorer import limits
 from semantic_scorer.errors import InputError
@@ -36,25 +37,31 @@ def stem(path: Source) -> str:
 
 def read_bytes(path: Source) -> bytes:
     """The content of a file, of stdin (`-`) or of an `hf://` address, with gzip undone."""
-    name, most = source_name(path), limits.MAX_FILE_BYTES + 1
+    name = source_name(path)
     try:
         if path == "-":
-            data = sys.stdin.buffer.read(most)
+            data = _read_all(name, sys.stdin.buffer)
         else:
             local = download(name) if name.startswith("hf://") else Path(path)
             check_size(name, local.stat().st_size)
             with local.open("rb") as file:
-                data = file.read(most)
+                data = _read_all(name, file)
     except OSError as error:
         raise InputError(f"{name}: cannot be read: {error.strerror}.") from error
-    check_size(name, len(data))
     if data.startswith(b"\x1f\x8b"):
         try:
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(most)
+            data = _read_all(name, gzip.GzipFile(fileobj=io.BytesIO(data)))
         except (OSError, EOFError, zlib.error) as error:
             raise InputError(f"{name}: broken gzip ({error}).") from error
-        check_size(name, len(data))
     return data
+
+
+def _read_all(name: str, file: BinaryIO | gzip.GzipFile) -> bytes:
+    """In pieces, since one read up to the limit would reserve that much memory for any file."""
+    content = io.BytesIO()
+    while content.write(file.read(2**20)):
+        check_size(name, content.tell())
+    return content.getvalue()
 
 
 def check_size(name: str, size: int) -> None:
