@@ -29,6 +29,11 @@ def profile_names() -> list[str]:
     return list(_catalogue()["profiles"])
 
 
+def calibration_aliases(profile: str) -> dict[str, str]:
+    """The fixed name that each of a profile's aliases stands for."""
+    return dict(_catalogue()["profiles"][profile]["calibrations"])
+
+
 def shipped_pipeline(profile: str, *, adapted: bool) -> Pipeline:
     """The models that a profile's next calibration is fitted on, with their adapters or without."""
     names = _catalogue()["profiles"][profile]["adapted" if adapted else "off_the_shelf"]
@@ -80,7 +85,7 @@ def with_thresholds(
 
 
 def _find(name: str, profile: str) -> Calibration:
-    aliases = _catalogue()["profiles"][profile]["calibrations"]
+    aliases = calibration_aliases(profile)
     fixed = {path.stem: path for path in shipped("calibration/fitted").glob("*.json")}
     if path := fixed.get(aliases.get(name, name)):
         return read_calibration(path)

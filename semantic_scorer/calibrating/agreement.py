@@ -46,7 +46,7 @@ def agreement(checks: Sequence[Check], verdicts: Bools) -> Agreement:
         yes=int(labels.sum()),
         matched=int(verdicts.sum()),
         cases=len(by_case),
-        ci95=_intervals(by_case) if len(by_case) >= FEWEST_CASES else None,
+        ci95=_intervals(by_case, pooled) if len(by_case) >= FEWEST_CASES else None,
         **{name: round(float(value), PLACES) for name, value in pooled.items()},
     )
 
@@ -69,12 +69,15 @@ def _ratio(top: Values, bottom: Values) -> Values:
     return top / np.where(bottom == 0, 1, bottom)
 
 
-def _intervals(by_case: Values) -> dict[str, tuple[float, float]]:
+def _intervals(by_case: Values, pooled: dict[str, Values]) -> dict[str, tuple[float, float]]:
+    """A Bayesian bootstrap. Jeffreys' half a label in each cell keeps 3 out of 3 uncertain."""
     # Cases with the same counts are interchangeable, so their names and order cannot matter.
     rows, repeats = np.unique(by_case, axis=0, return_counts=True)
-    draws = np.random.default_rng(0).multinomial(len(by_case), repeats / len(by_case), RESAMPLES)
+    rng = np.random.default_rng(0)
+    draws = rng.gamma(repeats, size=(RESAMPLES, len(rows))) @ rows
+    draws += rng.gamma(0.5, size=draws.shape)
     intervals = {}
-    for name, values in figures(*(draws @ rows).T).items():
-        low, high = np.quantile(values, [0.025, 0.975]).round(PLACES).tolist()
-        intervals[name] = (low, high)
+    for name, values in figures(*draws.T).items():
+        ends = [*np.quantile(values, [0.025, 0.975]), pooled[name]]
+        intervals[name] = (round(float(min(ends)), PLACES), round(float(max(ends)), PLACES))
     return intervals

@@ -45,7 +45,7 @@ def candidates(values: Values, unit: str) -> Values:
 
 
 def curve(values: Values, labels: Bools, thresholds: Values) -> dict[str, Values]:
-    """Each figure at each threshold."""
+    """Each figure at each threshold, and the `excess` of its share of yeses over the labels'."""
     return _figures((values >= thresholds[:, None]).astype(float), labels)
 
 
@@ -67,7 +67,11 @@ def choose_threshold(
 
 
 def _merit(at: dict[str, Values], objective: Objective) -> Values:
-    """Below the floor it is negative, and better the nearer that it comes."""
+    """The objective's figure. Below the floor it is negative, and better the nearer it comes."""
+    if objective.figure == "macro_f1":
+        # Thresholds that agree about as well can say yes at very different rates, and the rate is
+        # what a score adds up. A share that is off by 0.1 counts as 0.01 of macro-F1.
+        return np.asarray(at["macro_f1"] - at["excess"] ** 2)
     shortfall = at["precision"] - objective.floor
     return np.where(shortfall < 0, shortfall, at[objective.figure])
 
@@ -89,7 +93,8 @@ def _blurred_curve(
 
 def _figures(matched: Values, labels: Bools) -> dict[str, Values]:
     tp, fp = matched[:, labels].sum(axis=1), matched[:, ~labels].sum(axis=1)
-    return figures(tp, fp, labels.sum() - tp, (~labels).sum() - fp)
+    fn, tn = labels.sum() - tp, (~labels).sum() - fp
+    return figures(tp, fp, fn, tn) | {"excess": (fp - fn) / len(labels)}
 
 
 def _scores(values: Values, unit: str) -> Values:

@@ -1,11 +1,13 @@
 """What `calibrate` and `evaluate` share: label files in, checked answers out."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
+from semantic_scorer import limits
 from semantic_scorer.backends.engine import Runtime
 from semantic_scorer.calibrating.checks import Checked, check_labels
 from semantic_scorer.calibration import Calibration
@@ -18,6 +20,8 @@ from semantic_scorer.pipelines import Pipeline
 from semantic_scorer.profiles import choose_calibration
 from semantic_scorer.reading.cases import read_cases
 from semantic_scorer.reading.labels import read_labels
+
+_log = logging.getLogger(__name__)
 
 options = together(
     click.option(
@@ -53,7 +57,11 @@ def check_files(
         raise InputError("--labels names a file twice, whose labels would count twice.")
     cases = read_cases(data, columns=columns) if data else []
     labelled = [item for path in labels for item in read_labels(path, cases) if item.marks]
+    most = limits.MAX_ANSWER_CHARACTERS
+    if long := sum(len(item.text) > most for item in labelled):
+        _log.warning("Answers over %d characters are never scored. Left out: %d.", most, long)
+        labelled = [item for item in labelled if len(item.text) <= most]
     if not labelled:
-        raise InputError(f"{', '.join(labels)}: nothing is labelled yet.")
+        raise InputError(f"{', '.join(labels)}: there are no labels to use.")
     models = CachedModels(pipeline, Runtime(**runtime))
     return list(progress(check_labels(models, labelled, cases, strict_share), len(labelled)))

@@ -1,0 +1,89 @@
+"""Rebuild the calibrations in calibration/fitted, under the names in models/profiles.toml.
+
+A released calibration must never change, so give its alias a new name there first.
+"""
+
+import random
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from semantic_scorer.backends.engine import Runtime
+from semantic_scorer.calibrating.checks import check_labels
+from semantic_scorer.calibrating.fit import fit_afresh
+from semantic_scorer.cli.progress import progress
+from semantic_scorer.locations import shipped
+from semantic_scorer.matching.cached_models import CachedModels
+from semantic_scorer.profiles import calibration_aliases, profile_names, shipped_pipeline
+from semantic_scorer.reading.labels import read_labels
+from semantic_scorer.records import Labelled
+from semantic_scorer.writing.documents import write_calibration
+from training import corpus
+
+ALIASES = ("default", "off-the-shelf", "human-public")
+OFF_THE_SHELF_OUTPUTS = 300
+PUBLIC_SETS = ("argkp", "beetle", "realsumm", "scientsbank")
+PAIRS_PER_SET = 250
+PUBLIC_NOTE = "People labelled its pairs for other tasks: ArgKP, Beetle, REALSumm and SciEntsBank."
+
+
+def held_out_outputs() -> list[Labelled]:
+    """The outputs of the corpus that no adapter is trained on."""
+    return [
+        Labelled(o.case.case_id, o.text, o.case.points, o.labels, o.case, "model")
+        for o in corpus.load()
+        if o.held_out
+    ]
+
+
+def sample_pairs(path: Path, count: int) -> list[Labelled]:
+    pairs = [
+        replace(item, points=(point,), labels=(label,))
+        for item in read_labels(path)
+        for point, label in item.marks
+    ]
+    return random.Random(0).sample(pairs, count)
+
+
+def labels_for(alias: str, public: Path | None) -> list[Labelled]:
+    if alias == "default":
+        return held_out_outputs()
+    if alias == "off-the-shelf":
+        return random.Random(0).sample(held_out_outputs(), OFF_THE_SHELF_OUTPUTS)
+    files = (public / name / "train.jsonl" for name in PUBLIC_SETS)
+    return [pair for path in files for pair in sample_pairs(path, PAIRS_PER_SET)]
+
+
+@click.command(help=__doc__)
+@click.option("--alias", "aliases", multiple=True, type=click.Choice(ALIASES), default=ALIASES)
+@click.option(
+    "--profile", "profiles", multiple=True, type=click.Choice(profile_names()), default=()
+)
+@click.option(
+    "--public",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="The folder of the public sets, each as NAME/train.jsonl. human-public needs it.",
+)
+@click.option("--threads", type=int)
+def main(aliases, profiles, public, threads) -> None:
+    if "human-public" in aliases and public is None:
+        raise click.UsageError("human-public needs --public.")
+    for alias in aliases:
+        labelled = labels_for(alias, public)
+        cases = [item.case for item in labelled if item.case]
+        for profile in profiles or profile_names():
+            if not (name := calibration_aliases(profile).get(alias)):
+                continue
+            pipeline = shipped_pipeline(profile, adapted=alias == "default")
+            models = CachedModels(pipeline, Runtime(threads=threads))
+            answers = list(progress(check_labels(models, labelled, cases), len(labelled)))
+            fitted = fit_afresh(answers, pipeline, name)
+            if alias == "human-public":
+                fitted = replace(fitted, notes=(PUBLIC_NOTE, *fitted.notes))
+            write_calibration(fitted, shipped(f"calibration/fitted/{name}.json"))
+            click.echo(f"{name}: {fitted.bullet.threshold:g}, {fitted.assumption.threshold:g}")
+
+
+if __name__ == "__main__":
+    main()
