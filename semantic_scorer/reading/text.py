@@ -22,6 +22,7 @@ Source = str | PathLike[str]
 _ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
 # These say nothing of the encoding. Their even length keeps UTF-16 in step.
 _PLAIN_RUN = re.compile(rb"(?:[ -~]{16})++")
+_PIECE_BYTES = 2**16
 
 _log = logging.getLogger(__name__)
 
@@ -48,18 +49,26 @@ def read_bytes(path: Source) -> bytes:
                 data = _read_all(name, file)
     except OSError as error:
         raise InputError(f"{name}: cannot be read: {error.strerror}.") from error
-    if data.startswith(b"\x1f\x8b"):
-        try:
-            data = _read_all(name, gzip.GzipFile(fileobj=io.BytesIO(data)))
-        except (OSError, EOFError, zlib.error) as error:
-            raise InputError(f"{name}: broken gzip ({error}).") from error
-    return data
+    return _gunzip(name, data) if data.startswith(b"\x1f\x8b") else data
 
 
-def _read_all(name: str, file: BinaryIO | gzip.GzipFile) -> bytes:
+def _gunzip(name: str, data: bytes) -> bytes:
+    try:
+        # Measured before it is kept, so that a file over the limit costs no memory.
+        file, size = gzip.GzipFile(fileobj=io.BytesIO(data)), 0
+        while piece := file.read(_PIECE_BYTES):
+            size += len(piece)
+            check_size(name, size)
+        file.seek(0)
+        return file.read(size)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{name}: broken gzip ({error}).") from error
+
+
+def _read_all(name: str, file: BinaryIO) -> bytes:
     """In pieces, since one read up to the limit would reserve that much memory for any file."""
     content = io.BytesIO()
-    while content.write(file.read(2**20)):
+    while content.write(file.read(_PIECE_BYTES)):
         check_size(name, content.tell())
     return content.getvalue()
 
