@@ -37,3 +37,10 @@ def test_promptfoo(name):
     assert failed_assertion.model_output.endswith("The glass repaired itself")
     assert failed_assertion.error is None
     assert "Rate limit exceeded" in failed_request.error
+
+
+def test_lm_eval():
+    with pytest.raises(InputError, match="label, whole"):
+        read_predictions(HOSTS / "lm-eval.jsonl")
+    first, second = read_predictions(HOSTS / "lm-eval.jsonl", run="label")
+    assert (first, second.case_id) == (EXAMPLE, "WM-STC-0002")
