@@ -5,6 +5,7 @@ The names in `__all__` are the public API. Everything else may change between re
 
 from semantic_scorer.comparing.comparison import compare_reports
 from semantic_scorer.errors import InputError, ResourceError, ScorerError
+from semantic_scorer.points import match_points
 from semantic_scorer.reading.cases import read_cases
 from semantic_scorer.reading.documents import read_report
 from semantic_scorer.reading.predictions import read_predictions
@@ -27,6 +28,7 @@ __all__ = [
     "Weights",
     "__version__",
     "compare_reports",
+    "match_points",
     "read_cases",
     "read_predictions",
     "read_report",

@@ -105,9 +105,13 @@ class Scorer:
         labels = label_set(by_id.values())
         known = within_limit(p for p in predictions if p.case_id in by_id)
         pairs = ((by_id[p.case_id], p) for p in known)
-        chunks = iter(lambda: list(islice(pairs, CHUNK)), [])
-        graded = (result for chunk in chunks for result in self._grade(chunk, labels))
-        return numbered(by_id, graded)
+        return numbered(by_id, self._graded(pairs, labels))
+
+    def _graded(
+        self, pairs: Iterator[tuple[Case, Prediction]], labels: tuple[str, ...]
+    ) -> Iterator[Result]:
+        while chunk := list(islice(pairs, CHUNK)):
+            yield from self._grade(chunk, labels)
 
     @cached_property
     def _semantic(self) -> SemanticMatcher | None:

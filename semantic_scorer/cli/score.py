@@ -7,6 +7,7 @@ import click
 
 from semantic_scorer.cli import options, outputs, rubric_options
 from semantic_scorer.cli.progress import progress
+from semantic_scorer.plugins.ray import RayScorer
 from semantic_scorer.reading.cases import read_cases
 from semantic_scorer.reading.labels import read_labels
 from semantic_scorer.reading.predictions import read_predictions
@@ -37,6 +38,9 @@ from semantic_scorer.writing.documents import SCORE_PLACES, result_spool
 @rubric_options.fields
 @rubric_options.weights
 @options.runtime
+@click.option(
+    "--ray", is_flag=True, help="Score on the Ray cluster in RAY_ADDRESS, or a local one."
+)
 def score(
     data: str,
     pred: str,
@@ -44,6 +48,7 @@ def score(
     labels: tuple[str, ...],
     fail_under: float | None,
     allow_unknown: bool,
+    ray: bool,
     **settings: Any,
 ) -> None:
     """Score a prediction file, strict and semantic side by side."""
@@ -56,7 +61,7 @@ def score(
     labelled = [item for path in labels for item in read_labels(path, cases)] if labels else None
     scorer = Scorer(**settings)
     scoring = Scoring(scorer, cases, predictions, name or stem(pred), allow_unknown, labelled)
-    results = scorer.results(cases, predictions)
+    results = (RayScorer(**settings) if ray else scorer).results(cases, predictions)
     disagreements = Disagreements()
     with result_spool() as spool:
         for result in progress(scoring.counted(results), scoring.size):

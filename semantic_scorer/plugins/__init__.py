@@ -1,0 +1,1 @@
+"""Scoring from inside other tools. Each module needs only its own host."""
