@@ -30,11 +30,7 @@ PUBLIC_NOTE = "People labelled its pairs for other tasks: ArgKP, Beetle, REALSum
 
 def held_out_outputs() -> list[Labelled]:
     """The outputs of the corpus that no adapter is trained on."""
-    return [
-        Labelled(o.case.case_id, o.text, o.case.points, o.labels, o.case, "model")
-        for o in corpus.load()
-        if o.held_out
-    ]
+    return [output.labelled for output in corpus.load() if output.held_out]
 
 
 def sample_pairs(path: Path, count: int) -> list[Labelled]:

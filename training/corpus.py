@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from semantic_scorer.reading.cases import read_cases
-from semantic_scorer.records import Case, Point
+from semantic_scorer.records import Case, Labelled, Point
 
 FOLDER = Path(__file__).parent.parent / "calibration" / "corpus"
 
@@ -35,6 +35,11 @@ class Output:
     origin: str
     style: str
     held_out: bool
+
+    @property
+    def labelled(self) -> Labelled:
+        case = self.case
+        return Labelled(case.case_id, self.text, case.points, self.labels, case, "model")
 
 
 def read_lines(path: Path) -> list[dict]:

@@ -12,6 +12,7 @@ from sklearn.metrics import f1_score, log_loss
 from torch.nn import functional
 
 from semantic_scorer.backends import hub
+from semantic_scorer.case_sets import scenario_hash
 from training import corpus, examples, lora
 from training.learners import EmbedderLearner, OnePassLearner
 
@@ -20,14 +21,24 @@ WARM_UP_STEPS = 40
 CHECKPOINT_STEPS = 100
 
 
-def one_pass(parts: str, number: int, share: float, public: Path | None) -> list[examples.Example]:
-    """A pass over the training cases of some parts, shuffled and augmented anew."""
-    rng = random.Random(number)
-    outputs = [
+def trained_on(parts: str, share: float) -> list[corpus.Output]:
+    return [
         output
         for output in corpus.load(parts)
         if not output.held_out and random.Random(output.case.case_id).random() < share
     ]
+
+
+def save_case_hashes(outputs: list[corpus.Output], adapter: Path) -> None:
+    """These let `evaluate` warn of labels that the adapter has seen."""
+    hashes = sorted({scenario_hash(output.case) for output in outputs})
+    adapter.with_suffix(".cases.txt").write_text("\n".join(hashes) + "\n", encoding="utf-8")
+
+
+def one_pass(parts: str, number: int, share: float, public: Path | None) -> list[examples.Example]:
+    """A pass over the training cases of some parts, shuffled and augmented anew."""
+    rng = random.Random(number)
+    outputs = trained_on(parts, share)
     made = [examples.augmented(output, outputs, rng) for output in outputs]
     made += examples.public(public, len(outputs), rng) if public else []
     rng.shuffle(made)
@@ -116,6 +127,7 @@ def main(model, out, embedder, passes, public, rate, rank, share) -> None:
                 )
                 losses = []
     lora.save(learner.network, out)
+    save_case_hashes(trained_on("".join(passes), share), out)
     print(json.dumps(agreement(learner, [output for output in corpus.load() if output.held_out])))
 
 
