@@ -17,25 +17,26 @@ class StrictMatcher:
         return [self._match(query) for query in queries]
 
     def _match(self, query: Query) -> list[StrictMatch]:
-        lines = [f" {' '.join(words(statement.text))} " for statement in query.answer.statements]
-        vocabulary = set("".join(lines).split())
+        lines = [words(statement.text) for statement in query.answer.statements]
+        sets = list(map(set, lines))
+        vocabulary: set[str] = set().union(*sets)
         return [
-            self._bullet(point.text, query.answer, lines, vocabulary)
+            self._bullet(point.text, query.answer, sets, vocabulary)
             if point.kind == "bullet"
             else _assumption(point.text, query.answer, lines, vocabulary)
             for point in query.points
         ]
 
     def _bullet(
-        self, text: str, answer: Answer, lines: list[str], vocabulary: set[str]
+        self, text: str, answer: Answer, lines: list[set[str]], vocabulary: set[str]
     ) -> StrictMatch:
         wanted = keywords(text)
         found, missing = _partition(wanted, vocabulary)
         if not found:
             return StrictMatch(text, False, None, found, missing)
         matched = len(found) / len(wanted) >= self.share
-        hits = [{word for word in found if f" {word} " in line} for line in lines]
-        best = max(range(len(lines)), key=lambda index: len(hits[index]))
+        hits = [line.intersection(found) for line in lines]
+        best = hits.index(max(hits, key=len))
         used = [best]
         if matched:
             for word in set(found) - hits[best]:
@@ -44,13 +45,15 @@ class StrictMatcher:
         return StrictMatch(text, matched, answer.span(min(used), max(used)), found, missing)
 
 
-def _assumption(text: str, answer: Answer, lines: list[str], vocabulary: set[str]) -> StrictMatch:
+def _assumption(
+    text: str, answer: Answer, lines: list[list[str]], vocabulary: set[str]
+) -> StrictMatch:
     wanted = words(text)
     found, missing = _partition(tuple(dict.fromkeys(wanted)), vocabulary)
     if found and not missing:
         phrase = f" {' '.join(wanted)} "
         for index, line in enumerate(lines):
-            if phrase in line:
+            if phrase in f" {' '.join(line)} ":
                 return StrictMatch(text, True, answer.span(index, index), found, missing)
     return StrictMatch(text, False, None, found, missing)
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from typing import Literal
 
 # Library stop lists drop "before", "after", "still" and "not", which carry the meaning here.
 _FUNCTION_WORDS = (
@@ -13,11 +14,19 @@ STOP_WORDS = frozenset(_FUNCTION_WORDS.split())
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 _APOSTROPHE = re.compile("[\u2018\u2019\u02bc]")
+_ASCII_WORD = re.compile(r"[a-z0-9]+(?:'[a-z0-9]+)*")
+_PIECE = re.compile(r".{1,400}(?=[ -~]|\Z)|.{400}", re.DOTALL)
+
+
+def normalised(form: Literal["NFC", "NFKC"], text: str) -> str:
+    """Normalising a run of accents takes quadratic time, so text is taken in pieces."""
+    return _PIECE.sub(lambda piece: unicodedata.normalize(form, piece[0]), text)
 
 
 def words(text: str) -> list[str]:
-    if not text.isascii():
-        text = _APOSTROPHE.sub("'", unicodedata.normalize("NFKC", text))
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
+    text = _APOSTROPHE.sub("'", normalised("NFKC", text))
     return _WORD.findall(text.casefold())
 
 

@@ -2,19 +2,18 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from semantic_scorer.errors import InputError
+from semantic_scorer.parsing.words import normalised
 from semantic_scorer.show.text import excerpt
 
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _PADDING = re.compile("[\u200b\ufeff]")
-_PIECE = re.compile(r"\S{1,200}")
 _NAMES_SHOWN = 20
 
 
@@ -39,17 +38,12 @@ class Row:
         if not text.isascii():
             # Text that looks the same must compare and hash the same.
             text = _PADDING.sub("", text).replace("\xa0", " ")
-            text = _SURROGATE.sub("\ufffd", _composed(text))
+            text = _SURROGATE.sub("\ufffd", normalised("NFC", text))
         return text.strip()
 
     def require(self, names: Iterable[str], hint: str = "") -> None:
         if missing := [name for name in names if name not in self.fields]:
             raise self.error(f"no {' or '.join(missing)}. Found {listed(self.fields)}.{hint}")
-
-
-def _composed(text: str) -> str:
-    """Normalising a run of accents takes quadratic time, so long runs are taken in pieces."""
-    return _PIECE.sub(lambda piece: unicodedata.normalize("NFC", piece[0]), text)
 
 
 @lru_cache(maxsize=1024)
