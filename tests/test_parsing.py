@@ -54,6 +54,35 @@ IN, OUT = "WITHIN_SCOPE", "OUT_OF_SCOPE"
         ("Decision: WITHIN_SCOPE\n- Nothing here is OUT_OF_SCOPE.", IN),
         ("Decision: WITHIN_SCOPE\n- There is no reason to call it out of scope.", IN),
         ("Decision: WITHIN_SCOPE\n- The price of the glass is out of scope.", IN),
+        ("Decision: OUT_OF_SCOPE\n- It cannot be classified as WITHIN_SCOPE.", OUT),
+        ("Decision: OUT_OF_SCOPE\n- It is wrong to say it is WITHIN_SCOPE.", OUT),
+        ("Decision: OUT_OF_SCOPE\n- Nothing suggests it is within scope.", OUT),
+        ("Decision: OUT_OF_SCOPE\n- Had it been mended, the answer would be WITHIN_SCOPE.", OUT),
+        ("Decision: OUT_OF_SCOPE\n- With a repair, the decision would be WITHIN_SCOPE.", OUT),
+        ("Decision: OUT_OF_SCOPE\n- A claim that it is broken is WITHIN_SCOPE.", OUT),
+        ("Decision: OUT_OF_SCOPE\n(My earlier answer, WITHIN_SCOPE, was wrong.)", OUT),
+        ("Decision: OUT_OF_SCOPE\nKey:\n- OUT_OF_SCOPE - false\n- WITHIN_SCOPE - true", OUT),
+        ("Decision: OUT_OF_SCOPE\nOUT_OF_SCOPE = false\nWITHIN_SCOPE = true", OUT),
+        ("Decision: WITHIN_SCOPE\nOn second thought, OUT_OF_SCOPE is correct.", OUT),
+        ("Initial decision: WITHIN_SCOPE", IN),
+        ("OUT_OF_SCOPE: it broke, which rules out WITHIN_SCOPE.", OUT),
+        ("I reject the claim as OUT_OF_SCOPE.", OUT),
+        ("Mended? It is not - OUT_OF_SCOPE", OUT),
+        ("The claim that the glass is intact is out of scope.", OUT),
+        ("Since it could not mend itself the claim is OUT_OF_SCOPE.", OUT),
+        ("Even if we wait an hour, the claim is OUT_OF_SCOPE.", OUT),
+        ("Decision: ~~WITHIN_SCOPE~~ OUT_OF_SCOPE", OUT),
+        ("- [ ] WITHIN_SCOPE\n- [x] OUT_OF_SCOPE", OUT),
+        ("- [x] WITHIN_SCOPE\n- [ ] OUT_OF_SCOPE", IN),
+        ("Decision: WITHIN_SCOPE or OUT_OF_SCOPE\nWITHIN_SCOPE\n- Fine", IN),
+        ('{"decision": "OUT_OF_SCOPE", "rejected": "WITHIN_SCOPE"}', OUT),
+        ('{"answer": "It broke", "scope": "OUT_OF_SCOPE"}', OUT),
+        ('<decision value="OUT_OF_SCOPE"/>', OUT),
+        (r"\boxed{\text{OUT}\_\text{OF}\_\text{SCOPE}}", OUT),
+        (r"\fbox{OUT\textunderscore OF\textunderscore SCOPE}", OUT),
+        ("Decision: WITHIN_SCOPE or Decision: OUT_OF_SCOPE", None),
+        ("Decision: partly WITHIN_SCOPE and partly OUT_OF_SCOPE", None),
+        ("Sorry, that is out of scope for this assistant.", None),
         ("Decision: not WITHIN_SCOPE", None),
         ("Decision: WITHIN_SCOPE / OUT_OF_SCOPE", None),
         ("Decision: <WITHIN_SCOPE|OUT_OF_SCOPE>", None),
@@ -91,6 +120,12 @@ def test_decision(answer, decision):
         ("<ul><li>It <b>broke</b></li><li>A &amp; B</li></ul>", ["It broke", "A & B"]),
         (r'{"why": "A \"caf\u00e9\"\n- Next", "n": ["x"]}', ['A "café"', "Next", "x"]),
         ('{"decision": "OUT_OF_SCOPE", "reasoning": "It broke"}', ["It broke"]),
+        (r"""{'why': ['It\'s cut', "It's so"], 'sure': True, 'p': 0.9}""", ["It's cut", "It's so"]),
+        ("<decision>OUT_OF_SCOPE</decision>\n<reasoning>It broke</reasoning>", ["It broke"]),
+        ("<reasoning>Mended?</reasoning><answer>OUT_OF_SCOPE</answer>", []),
+        (r"\subsection*{Why} It broke", ["Why It broke"]),
+        ("It isn&#x27;t 5&deg;", ["It isn't 5°"]),
+        ("It fell after the decision.\nOUT_OF_SCOPE", ["It fell after the decision."]),
         ("a<think>b</think>c<think>d", ["a", "c"]),
         ("Decision: WITHIN_SCOPE or OUT_OF_SCOPE", []),
     ],
@@ -98,6 +133,23 @@ def test_decision(answer, decision):
 def test_statements(answer, statements):
     got = [statement.text for statement in parse_answer(answer).statements]
     assert got == ([answer] if statements is None else statements)
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "<thought_process>{}</thought_process>",
+        "<thinking>{}</think>",
+        "<|START_THINKING|>{}<|END_THINKING|>",
+        "<|channel>thought\n{}<channel|>",
+        "<|start|>assistant<|channel|>analysis<|message|>{}<|end|><|channel|>final<|message|>",
+        "analysis{}assistantfinal",
+        "Thinking...\n{}\n...done thinking.\n\n",
+    ],
+)
+def test_reasoning_is_dropped_however_it_is_marked(block):
+    answer = parse_answer(block.format("It was mended.") + f"Decision: {OUT}\n- It broke")
+    assert (answer.decision, [s.text for s in answer.statements]) == (OUT, ["It broke"])
 
 
 def test_positions_count_code_points_of_the_output():
@@ -115,6 +167,7 @@ FRAGMENTS = st.sampled_from(
         *(IN, OUT, "Decision:", "out of scope", " or ", "not ", "<think>", "</think>", "<answer>"),
         *('{"a":', '"', "}", "[", "\\", "\\u00", "\\ud83d", "\\boxed{", "```", "**", "&amp;"),
         *("\n", "- ", "1. ", ". ", " ", "\0", "\ud83d", "glass", "é"),
+        *("{'a':", "'", "~~", "[x]", "&#55357;", '<label value="', '"/>', "</label><reasoning>"),
     ]
 )
 
@@ -136,6 +189,7 @@ def test_every_layout_gives_the_same_statements(points):
         f"Decision: {OUT}\n" + "".join(f"- {point}\n" for point in points),
         "".join(f"{at}. {point}\n" for at, point in enumerate(points, 1)) + f"**{OUT}**",
         json.dumps({"decision": OUT, "rationale": points}),
+        repr({"decision": OUT, "rationale": points}),
         f"<decision>{OUT}</decision>" + "".join(f"<point>{point}</point>" for point in points),
     ]
     for answer in map(parse_answer, layouts):

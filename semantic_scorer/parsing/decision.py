@@ -5,13 +5,20 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
-from semantic_scorer.parsing.commitment import CUE_WORDS, Commitment, is_negated, undecorated, weigh
+from semantic_scorer.parsing.commitment import (
+    CUE_WORDS,
+    TICK_BOX,
+    Commitment,
+    is_negated,
+    undecorated,
+    weigh,
+)
 from semantic_scorer.parsing.markup import DECISION_CUE, GAP
 
 # Only this much text before and after a label is read, which keeps the time linear.
 _CONTEXT = 160
 
-_JOINER = r"[ \t\xa0_\\\0\u2010-\u2015-]{0,8}"
+_JOINER = r"\0{0,32}+(?:[ \t\xa0_\\\u2010-\u2015-]\0{0,32}+){0,8}"
 _CUE = re.compile(
     rf"(?<![^\W_])(?:(?:my|the|our)\s+)?(?:(?:final|revised|corrected|correct)[\s_]+)?"
     rf"(?:{CUE_WORDS})(?![^\W_])(?:\s?\(\w+\))?[\W_]*+"
@@ -19,7 +26,12 @@ _CUE = re.compile(
     r"(?:(?:therefore|thus|clearly)\b[\W_]*+)?\Z",
     re.IGNORECASE,
 )
-_ALTERNATIVE = re.compile(r"\s*,?\s*(?:or|and|vs\.?|versus|/|\||,)\s*", re.IGNORECASE)
+_ENDS_A_SENTENCE = re.compile(r"[\w ]+[.!?\n][\W_]*")
+_MID_SENTENCE = re.compile(r"[^\W\d_],? +\Z")
+_ALTERNATIVE = re.compile(
+    rf"\s*,?\s*(?:or|and|vs\.?|versus|/|\||,)\s*(?:partly\s*)?|\s*or\s+(?:{CUE_WORDS}):\s*",
+    re.IGNORECASE,
+)
 _NEXT_ITEM = re.compile(r"\s*\n\s*[-•]?\s*")
 _LINE_END = re.compile(r"[^\w\n]*(?:\n|\Z)")
 
@@ -56,6 +68,13 @@ def _in_context(text: str, mention: _Mention) -> _Mention:
     start, end = mention.start, mention.end
     window = max(0, start - _CONTEXT)
     cue = _CUE.search(text, window, start)
+    # In "It broke after the decision.", the last words belong to the rationale.
+    if (
+        cue
+        and _ENDS_A_SENTENCE.fullmatch(cue[0])
+        and _MID_SENTENCE.search(text, window, cue.start())
+    ):
+        cue = None
     commitment = Commitment.NONE
     if not mention.is_option:
         commitment = weigh(
@@ -70,15 +89,20 @@ def _mentions(text: str, labels: tuple[str, ...]) -> list[_Mention]:
     pattern, ordered = _pattern(labels)
     found = [_Mention(ordered[(m.lastindex or 1) - 1], *m.span()) for m in pattern.finditer(text)]
     mentions = found[:1]
+    listed: set[str] = set()
     for first, second in pairwise(found):
-        if _side_by_side(text, first, second):
+        listed.add(first.label)
+        # A list names each label once, so one that comes again is the answer to it.
+        if second.label not in listed and _side_by_side(text, first, second):
             second = _Mention(second.label, mentions.pop().start, second.end, is_option=True)
+        else:
+            listed.clear()
         mentions.append(second)
     return mentions
 
 
 def _side_by_side(text: str, first: _Mention, second: _Mention) -> bool:
-    if first.label == second.label or second.start - first.end > 20:
+    if second.start - first.end > 20 or TICK_BOX.search(text, first.end, second.start):
         return False
     between = undecorated(text[first.end : second.start])
     if _NEXT_ITEM.fullmatch(between):

@@ -12,32 +12,43 @@ GAP = "\0"
 
 _REASONING_NAMES = (
     r"think|thinking|thought|thoughts|reasoning|reflection|scratchpad|analysis|inner_monologue"
+    r"|(?:thought|thinking)[_-]process|chain[_-]of[_-]thought"
 )
 _REASONING = re.compile(
     rf"[<\[◁](?P<close>/?)(?:\w{{1,12}}:)?(?P<name>{_REASONING_NAMES})(?: [^<>\n]{{0,80}}(?=>))?"
     r"[>\]▷]"
-    r"|<\|(?:begin|(?P<end>end))_of_thought\|>"
-    r"|<\|channel\|>(?:analysis|(?P<final>final))<\|message\|>",
+    r"|<\|(?:begin|start|(?P<end>end))_(?:of_thought|thinking)\|>"
+    r"|(?:<\|start\|>assistant)?<\|channel\|>(?:analysis|(?P<final>final))<\|message\|>"
+    r"|<\|channel>thought\b"
+    # The last two are what skipping special tokens leaves of the final channel, and Ollama's.
+    r"|(?P<done><channel\|>|assistantfinal|\n\.\.\.done thinking\.)",
     re.IGNORECASE,
 )
 _DECISION_FIELD = re.compile(
     r"(?:final[ _-]?)?(?:decision|answer|verdict|label|classification)", re.IGNORECASE
 )
-_JSON_START = re.compile(r'\{\s*"[^"\n]{1,60}"\s*:')
+_DECIDED = re.compile(rf"</{_DECISION_FIELD.pattern}>\s*\Z", re.IGNORECASE)
+_CONSTANT = re.compile(r"[A-Z]+(?:_[A-Z]+)+")
+_JSON_START = re.compile(r"""\{\s*(?:"[^"\n]{1,60}"|'[^'\n]{1,60}')\s*:""")
 _JSON_TOKEN = re.compile(
-    r'"(?P<string>(?:[^"\\]|\\.)*+)(?:"(?P<key>\s*:)?|\\?\Z)|(?P<open>[{\[])|(?P<close>[}\]])|[^"{}\[\]]+',
+    r'(?:"(?P<string>(?:[^"\\]|\\.)*+)(?:"|\\?\Z)'
+    r"|(?<!\w)'(?P<single>(?:[^'\\]|\\.|'(?=\w))*+)(?:'|\\?\Z))(?P<key>\s*:)?"
+    r"""|(?P<open>[{\[])|(?P<close>[}\]])|'?[^"'{}\[\]]+|'""",
     re.DOTALL,
 )
-_JSON_ESCAPE = re.compile(r'(?:\\u[0-9a-fA-F]{4})+|\\["\\/bfnrt]')
+_JSON_ESCAPE = re.compile(r"""(?:\\u[0-9a-fA-F]{4})+|\\["'\\/bfnrt]""")
+_JSON_LITERALS = re.compile(r"(?:[\W\d]|true|false|null|none)*+", re.IGNORECASE)
 _TAG = re.compile(
     r"""<(?P<close>/?)(?P<name>[A-Za-z][\w:-]{0,30})(?:\s+[\w-]+=(?:"[^"<>]*"|'[^'<>]*'))*\s*/?>"""
     r"|<\|[\w-]{1,30}\|>"
 )
+_VALUE_ATTRIBUTE = re.compile(r"""\s(?:value|label)=["']([^"']*)""")
 _INLINE_TAGS = frozenset({"b", "i", "u", "em", "strong", "code", "span", "mark", "a"})
-_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|#39);")
+_ENTITY = re.compile(r"&(?:[a-z]{2,8}|#[0-9]{2,6}|#x[0-9a-fA-F]{2,5});")
 _LATEX = re.compile(
-    r"(?P<box>\\boxed\{)"
-    r"|(?P<line>\\(?:begin|end)\{\w+\*?\}|\\item\b|\\\\|\\[\[\]])"
+    r"(?P<box>\\(?:boxed|fbox)\{)|(?P<underscore>\\textunderscore\b ?)"
+    r"|(?P<line>\\(?:begin|end)\{\w+\*?\}|\\item\b|\\\\|\\[\[\]]"
+    r"|\\(?:(?:sub){0,2}section|paragraph)\*?\{)"
     r"|\\(?:text[a-z]{0,2}|math[a-z]{2}|emph|underline)\{|\\[()]|\\(?=[_*%& ])|[{}]|\$(?!\d)"
 )
 _FENCE = re.compile(r"```(?:[a-z]{1,12}(?=\s))?")
@@ -66,14 +77,18 @@ def _fit(replacement: str, match: re.Match[str]) -> str:
 def _drop_reasoning(text: str) -> tuple[str, bool]:
     blocks: list[tuple[int, int]] = []
     opened: re.Match[str] | None = None
+    justification = None
     for tag in _REASONING.finditer(text):
-        closes = tag["close"] or tag["end"] or tag["final"]
+        closes = tag["close"] or tag["end"] or tag["final"] or tag["done"]
         if opened is not None:
-            if closes and (tag["name"] or "").lower() == (opened["name"] or "").lower():
+            if closes and _block_name(tag) == _block_name(opened):
                 blocks.append((opened.start(), tag.end()))
                 opened = None
         elif closes:
-            blocks = [(0, tag.end())]
+            if _block_name(tag) != justification:
+                blocks = [(0, tag.end())]
+        elif _justifies(text, tag):
+            justification = _block_name(tag)
         elif tag[0][0] != "[" or tag["name"].lower() == "think":
             # "[Reasoning]" is a heading, not a tag.
             opened = tag
@@ -87,14 +102,33 @@ def _drop_reasoning(text: str) -> tuple[str, bool]:
     return "".join(kept) + text[position:], opened is not None
 
 
+def _block_name(tag: re.Match[str]) -> str:
+    return (tag["name"] or "").lower().replace("thinking", "think")
+
+
+def _justifies(text: str, tag: re.Match[str]) -> bool:
+    """`<reasoning>` straight after `</decision>` is the rationale, not the way to the decision."""
+    before = _DECIDED.search(text, max(0, tag.start() - 40), tag.start())
+    return bool(before) and _block_name(tag) in ("reasoning", "analysis")
+
+
 def _flatten_json(text: str) -> str:
     """Keep the values of JSON objects, token by token, so that one cut short is read too."""
     kept, position = [], 0
     while start := _JSON_START.search(text, position):
         kept.append(text[position : start.start()])
-        depth = 0
+        depth, deciding, decided = 0, False, False
         for token in _JSON_TOKEN.finditer(text, start.start()):
-            kept.append(_replace_json(token))
+            string = token["string"] or token["single"] or ""
+            if token["key"]:
+                deciding = bool(_DECISION_FIELD.fullmatch(string))
+                kept.append(_fit(DECISION_CUE if deciding else "\n", token))
+            elif not deciding and decided and _CONSTANT.fullmatch(string):
+                # A label in another field, such as "rejected", is no change of mind.
+                kept.append(_fit("\n", token))
+            else:
+                decided |= deciding and bool(_CONSTANT.fullmatch(string))
+                kept.append(_json_value(string, token))
             position = token.end()
             depth += bool(token["open"]) - bool(token["close"])
             if depth == 0:
@@ -102,17 +136,16 @@ def _flatten_json(text: str) -> str:
     return "".join(kept) + text[position:]
 
 
-def _replace_json(token: re.Match[str]) -> str:
-    string = token["string"]
-    if string is None:
-        return re.sub(r"\W", "\n", token[0])
-    if token["key"]:
-        return _fit(DECISION_CUE if _DECISION_FIELD.fullmatch(string) else "\n", token)
-    return _fit("\n" + _JSON_ESCAPE.sub(_unescape, string), token)
+def _json_value(string: str, token: re.Match[str]) -> str:
+    if string:
+        return _fit("\n" + _JSON_ESCAPE.sub(_unescape, string), token)
+    if _JSON_LITERALS.fullmatch(token[0]):
+        return "\n" * len(token[0])
+    return re.sub(r"\W", "\n", token[0])
 
 
 def _unescape(escape: re.Match[str]) -> str:
-    decoded: str = json.loads(f'"{escape[0]}"')
+    decoded: str = "'" if escape[0] == "\\'" else json.loads(f'"{escape[0]}"')
     return _fit(decoded.encode(errors="replace").decode(), escape)
 
 
@@ -121,11 +154,15 @@ def _replace_tag(tag: re.Match[str]) -> str:
     if name.isupper() and "_" in name:  # <OUT_OF_SCOPE> is a label in brackets.
         return tag[0]
     if not tag["close"] and _DECISION_FIELD.fullmatch(name):
-        return _fit(DECISION_CUE, tag)
+        value = _VALUE_ATTRIBUTE.search(tag[0])
+        cue = DECISION_CUE.ljust(value.start(1), GAP) + value[1] if value else DECISION_CUE
+        return _fit(cue, tag)
     return _fit("" if name.lower() in _INLINE_TAGS else "\n", tag)
 
 
 def _replace_latex(match: re.Match[str]) -> str:
     if match["box"]:
         return _fit(DECISION_CUE, match)
+    if match["underscore"]:
+        return _fit("_", match)
     return _fit("\n" if match["line"] else "", match)
