@@ -6,7 +6,7 @@ from statistics import fmean
 
 import numpy as np
 
-from semantic_scorer.calibrating.overlap import fitted_on
+from semantic_scorer.calibrating.overlap import fitted_on, trained_on
 from semantic_scorer.calibration import Calibration
 from semantic_scorer.errors import InputError
 from semantic_scorer.intervals import RELIABLE_CASES, corrected_interval, is_reliable
@@ -37,6 +37,7 @@ class Correction:
             _key(p.case_id, p.model_output) for p in predictions if p.error is None
         )
         calibrated = calibration and fitted_on(calibration)
+        trained = calibration and trained_on(calibration)
         for key, item in zip(keys, labels, strict=True):
             if item.case is None or key in absent:
                 self._left_out["not_in_this_run"] += 1
@@ -46,6 +47,8 @@ class Correction:
                 self._left_out["partly_labelled"] += 1
             elif calibrated and calibrated(item):
                 self._left_out["used_to_calibrate"] += 1
+            elif trained and trained(item):
+                self._left_out["used_to_train"] += 1
             else:
                 self._labels[key].append(item)
         if not self._labels:
@@ -53,7 +56,7 @@ class Correction:
             raise InputError(
                 f"--labels: none can correct the mean ({len(labels)} answers{reasons}). It needs "
                 "answers from this run that are picked at random, fully labelled and not used to "
-                "calibrate."
+                "calibrate or train."
             )
 
     def add(self, result: Result) -> None:

@@ -6,10 +6,14 @@ from dataclasses import replace
 
 import pytest
 
-from semantic_scorer import read_cases
+from semantic_scorer import Case, InputError, Prediction, read_cases
+from semantic_scorer.calibrating import overlap
 from semantic_scorer.calibrating.overlap import answer_hashes
+from semantic_scorer.case_sets import scenario_hash
+from semantic_scorer.correction import Correction
 from semantic_scorer.profiles import choose_calibration
 from semantic_scorer.reading.labels import read_labels
+from semantic_scorer.rubric import Weights
 from semantic_scorer.writing.documents import write_calibration
 
 CASES = 40
@@ -125,3 +129,18 @@ def test_the_labels_are_never_overwritten(cli, write_jsonl):
     outcome = cli("score", "--data", "c.csv", "--pred", "p.jsonl", "--labels", path, "--out", path)
     assert "would overwrite" in outcome.stderr
     assert json.loads(path.read_bytes()) == label(1)
+
+
+def test_cases_that_an_adapter_was_trained_on_are_left_out(write_jsonl, tmp_path, monkeypatch):
+    cases = [Case(f"C{n}", "OUT_OF_SCOPE", tuple("abc"), ("z",), f"Scene {n}") for n in (1, 2)]
+    (tmp_path / "models").mkdir()
+    (tmp_path / "models/tuned.cases.txt").write_text(scenario_hash(cases[0]))
+    monkeypatch.setattr(overlap, "shipped", tmp_path.joinpath)
+    fitted = choose_calibration("cosine")
+    embedder = replace(fitted.pipeline.embedder, adapter="tuned")
+    fitted = replace(fitted, pipeline=replace(fitted.pipeline, embedder=embedder))
+    labels = read_labels(write_jsonl("labels.jsonl", [label(1), label(2)]), cases)
+    rest = [Prediction(**prediction(n)) for n in (1, 2)], fitted, "semantic", Weights()
+    Correction(labels, *rest)
+    with pytest.raises(InputError, match="1 used to train"):
+        Correction(labels[:1], *rest)

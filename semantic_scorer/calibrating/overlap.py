@@ -32,6 +32,12 @@ def fitted_on(calibration: Calibration) -> Callable[[Labelled], bool]:
     return lambda item: not known.isdisjoint(answer_hashes([item]))
 
 
+def trained_on(calibration: Calibration) -> Callable[[Labelled], bool]:
+    """A test of whether one of the pipeline's adapters was trained on that answer's case."""
+    known = frozenset[str]().union(*map(_training_cases, _adapters(calibration)))
+    return lambda item: not known.isdisjoint(case_hashes([item]))
+
+
 def cautions(labelled: Sequence[Labelled], calibration: Calibration) -> list[str]:
     """Why agreement with these labels may not carry over to other answers. Each is also logged."""
     answers, fitted = len(labelled), fitted_on(calibration)
@@ -42,8 +48,8 @@ def cautions(labelled: Sequence[Labelled], calibration: Calibration) -> list[str
             f"{count} of the {answers} labelled answers overlap the cases or pairs that "
             f"{calibration.name} was fitted on, so its agreement is optimistic."
         )
-    for adapter in filter(None, (model.adapter for model in calibration.pipeline.models)):
-        trained = _trained_on(adapter)
+    for adapter in _adapters(calibration):
+        trained = _training_cases(adapter)
         if count := sum(bool(case_hashes([item]) & trained) for item in labelled):
             found.append(
                 f"{count} of the {answers} labelled answers overlap the cases that the adapter "
@@ -59,6 +65,10 @@ def cautions(labelled: Sequence[Labelled], calibration: Calibration) -> list[str
     return found
 
 
-def _trained_on(adapter: str) -> frozenset[str]:
+def _adapters(calibration: Calibration) -> list[str]:
+    return [model.adapter for model in calibration.pipeline.models if model.adapter]
+
+
+def _training_cases(adapter: str) -> frozenset[str]:
     path = shipped(f"models/{adapter}.cases.txt")
     return frozenset(path.read_text(encoding="utf-8").split() if path.is_file() else ())
