@@ -48,11 +48,10 @@ class Run:
 
     @property
     def signature(self) -> str:
-        weights = self.weights
         parts = [
             f"semantic-scorer:{self.version}",
             f"cases:{self.cases_hash}",
-            f"rubric:{weights.decision:g}+{weights.coverage:g}-{weights.penalty:g}",
+            f"rubric:{self.weights}",
             f"strict-share:{self.strict_share:g}",
             f"pipeline:{self.pipeline or 'strict'}",
         ]

@@ -19,6 +19,9 @@ class Weights:
         if not all(0 <= weight <= 100 for weight in astuple(self)):
             raise InputError(f"Each weight must be from 0 to 100, not {astuple(self)}.")
 
+    def __str__(self) -> str:
+        return f"{self.decision:g}+{self.coverage:g}-{self.penalty:g}"
+
     @property
     def best(self) -> float:
         """The highest score that an answer can have."""

@@ -44,10 +44,9 @@ def mismatches(reports: Mapping[str, Report], modes: tuple[Mode, ...]) -> Iterat
 
 
 def _settings(run: Run, modes: tuple[Mode, ...]) -> dict[str, str]:
-    weights = run.weights
     settings = {
         "cases": run.cases_hash,
-        "rubric weights": f"{weights.decision:g}+{weights.coverage:g}-{weights.penalty:g}",
+        "rubric weights": str(run.weights),
     }
     if "strict" in modes:
         settings["strict shares"] = f"{run.strict_share:g}"

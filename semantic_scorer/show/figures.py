@@ -83,10 +83,10 @@ def score_notes(report: Report) -> Iterator[str]:
 
 def corrected_notes(corrected: Corrected) -> Iterator[str]:
     yield f"Corrected mean: {score(corrected.mean)} (95% interval {interval(corrected.ci95)})."
-    graders = ", ".join(f"{count} by {who}" for who, count in corrected.labelled_by.items())
     yield (
         f"It estimates the grader's mean from the {corrected.mode} scores and labels on "
-        f"{corrected.outputs} answers to {corrected.cases} cases ({graders})."
+        f"{corrected.outputs} answers to {corrected.cases} cases "
+        f"({graders(corrected.labelled_by)})."
     )
     if corrected.left_out:
         counts = (f"{count} {why.replace('_', ' ')}" for why, count in corrected.left_out.items())
