@@ -15,7 +15,7 @@ from semantic_scorer.decisions import label_set
 from semantic_scorer.prompts import prompt
 from tests.samples import ANSWERS, CASES, ROOT
 
-NO_REPORTING = {
+ENVIRONMENT = {
     "AWS_EC2_METADATA_DISABLED": "true",
     "HF_DATASETS_OFFLINE": "1",
     "HF_HUB_DISABLE_TELEMETRY": "1",
@@ -27,6 +27,7 @@ NO_REPORTING = {
     "PROMPTFOO_DISABLE_UPDATE": "1",
     "RAY_ADDRESS": "",
     "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_worker_niceness": "0",  # At the default of 15, workers starve on a busy machine.
 }
 
 
@@ -40,7 +41,7 @@ class Workspace:
         done = subprocess.run(
             list(map(str, command)),
             cwd=self.folder,
-            env={**os.environ, **NO_REPORTING, "PYTHONPATH": str(ROOT), **environment},
+            env={**os.environ, **ENVIRONMENT, "PYTHONPATH": str(ROOT), **environment},
             capture_output=True,
             text=True,
             timeout=900,

@@ -10,7 +10,7 @@ import ray
 from semantic_scorer import Case, Prediction, ResourceError, Scorer, read_cases, read_predictions
 from semantic_scorer.plugins import ray as plugin
 from semantic_scorer.plugins.ray import RayScorer
-from tests.hosts.conftest import NO_REPORTING
+from tests.hosts.conftest import ENVIRONMENT
 from tests.samples import ROOT
 
 
@@ -32,7 +32,7 @@ def test_flag_changes_no_byte_of_the_report(workspace):
 @pytest.fixture(scope="module")
 def cluster():
     with pytest.MonkeyPatch.context() as patch:
-        for name, value in NO_REPORTING.items():
+        for name, value in ENVIRONMENT.items():
             patch.setenv(name, value)
         patch.setenv("PYTHONPATH", str(ROOT))
         patch.setattr(plugin, "SHARD", 2)
