@@ -51,7 +51,9 @@ def plot(rows: dict[int, dict[str, float]]) -> str:
     for name, (title, colour) in SERIES.items():
         points = " ".join(f"{x(size)},{y(row[name])}" for size, row in rows.items())
         last = rows[max(rows)][name]
-        marks.append(f'<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2"/>')
+        marks.append(
+            f'<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2"/>'
+        )
         marks.append(f'<text x="455" y="{y(last) + 4}" fill="{colour}">{last:.2f} {title}</text>')
     opening = '<svg xmlns="http://www.w3.org/2000/svg" width="640" height="310"'
     return "\n".join([f'{opening} font-family="sans-serif" font-size="12">', *marks, "</svg>\n"])

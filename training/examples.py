@@ -35,12 +35,13 @@ def plain(output: Output) -> Example:
     return Example(Reading(read(output.text, output.case.scenario), points), labels)
 
 
-def augmented(output: Output, others: list[Output], rng: random.Random) -> Example:
+def augmented(output: Output, others: list[Output], rng: random.Random, toss_ups: bool) -> Example:
     # Pairs and one-call scoring have no scenario, so the model must cope without one.
     said = read(output.text, output.case.scenario if rng.random() < 0.85 else "")
     if rng.random() < 0.03:
         said = _padded(said, output, others, rng)
-    sure = [None if at in output.toss_ups else label for at, label in enumerate(output.labels)]
+    skipped = () if toss_ups else output.toss_ups
+    sure = [None if at in skipped else label for at, label in enumerate(output.labels)]
     asked = [
         (Point(w.point.kind, w.reworded) if rng.random() < 0.3 else w.point, label)
         for w, label in zip(output.wordings, sure, strict=True)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from torch import nn
 
 
@@ -35,3 +35,10 @@ def trainable(network: nn.Module) -> dict[str, nn.Parameter]:
 
 def save(network: nn.Module, path: Path) -> None:
     save_file({name: value.detach().half() for name, value in trainable(network).items()}, path)
+
+
+@torch.no_grad()
+def load(network: nn.Module, path: Path) -> None:
+    saved = load_file(path)
+    for name, value in trainable(network).items():
+        value.copy_(saved[name])

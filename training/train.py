@@ -35,11 +35,13 @@ def save_case_hashes(outputs: list[corpus.Output], adapter: Path) -> None:
     adapter.with_suffix(".cases.txt").write_text("\n".join(hashes) + "\n", encoding="utf-8")
 
 
-def one_pass(parts: str, number: int, share: float, public: Path | None) -> list[examples.Example]:
+def one_pass(
+    parts: str, number: int, share: float, public: Path | None, toss_ups: bool
+) -> list[examples.Example]:
     """A pass over the training cases of some parts, shuffled and augmented anew."""
     rng = random.Random(number)
     outputs = trained_on(parts, share)
-    made = [examples.augmented(output, outputs, rng) for output in outputs]
+    made = [examples.augmented(output, outputs, rng, toss_ups) for output in outputs]
     made += examples.public(public, len(outputs), rng) if public else []
     rng.shuffle(made)
     return [example for example in made if example.reading.passages]
@@ -89,9 +91,15 @@ def step(learner, optimiser, batch: list[examples.Example], rate: float) -> floa
 @click.option("--rate", default=1e-3, show_default=True)
 @click.option("--rank", default=16, show_default=True)
 @click.option("--share", default=1.0, help="Train on this share of the cases.")
-def main(model, out, embedder, passes, public, rate, rank, share) -> None:
+@click.option(
+    "--start", type=click.Path(exists=True, path_type=Path), help="An adapter to go on from."
+)
+@click.option("--toss-ups", is_flag=True, help="Also learn the labels that took a second labeller.")
+def main(model, out, embedder, passes, public, rate, rank, share, start, toss_ups) -> None:
     torch.manual_seed(0)
     learner = (EmbedderLearner if embedder else OnePassLearner)(hub.pin(model), rank)
+    if start:
+        lora.load(learner.network, start)
     weights = lora.trainable(learner.network)
     boosts = {"roles": 3.0, "classifier.weight": 0.2}
     groups = [
@@ -110,7 +118,7 @@ def main(model, out, embedder, passes, public, rate, rank, share) -> None:
 
     began, losses = time.monotonic(), []
     for number in range(resume_at[0], len(passes)):
-        data = one_pass(passes[number], number, share, public)
+        data = one_pass(passes[number], number, share, public, toss_ups)
         steps = len(data) // BATCH
         for at in range(resume_at[1] if number == resume_at[0] else 0, steps):
             done = (number + at / steps) / len(passes)
