@@ -2,6 +2,7 @@
 
 import csv
 import json
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -48,22 +49,20 @@ def read_lines(path: Path) -> list[dict]:
 
 
 def load(parts: str = "") -> list[Output]:
-    """The outputs of the parts named by their letters, or of all parts."""
-    letters = parts or [path.name[0] for path in sorted(FOLDER.glob("?-cases.csv"))]
-    return [output for letter in letters for output in _part(letter)]
+    """The outputs of the parts named by their letters, or of all parts.
 
-
-def _part(letter: str) -> list[Output]:
-    path = FOLDER / f"{letter}-cases.csv"
-    cases = {case.case_id: case for case in read_cases(path)}
-    with path.open(encoding="utf-8", newline="") as file:
-        domains = {row["case_id"]: row["domain"].lower() for row in csv.DictReader(file)}
-    wordings = {case_id: [] for case_id in cases}
-    for row in read_lines(FOLDER / f"{letter}-points.jsonl"):
-        point = Point(row["kind"], row["text"])
-        wordings[row["case_id"]].append(
-            Wording(point, row["reworded"], row["opposite"], row["abstract"])
-        )
+    A part may have outputs alone, which answer the cases of the others.
+    """
+    cases, domains, wordings = {}, {}, defaultdict(list)
+    for path in sorted(FOLDER.glob("?-cases.csv")):
+        cases |= {case.case_id: case for case in read_cases(path)}
+        with path.open(encoding="utf-8", newline="") as file:
+            domains |= {row["case_id"]: row["domain"].lower() for row in csv.DictReader(file)}
+        for row in read_lines(FOLDER / f"{path.name[0]}-points.jsonl"):
+            point = Point(row["kind"], row["text"])
+            wordings[row["case_id"]].append(
+                Wording(point, row["reworded"], row["opposite"], row["abstract"])
+            )
     return [
         Output(
             case=cases[row["case_id"]],
@@ -76,6 +75,7 @@ def _part(letter: str) -> list[Output]:
             style=row["style"],
             held_out=domains[row["case_id"]] in HELD_OUT_DOMAINS,
         )
+        for letter in parts or "?"
         for file in sorted(FOLDER.glob(f"{letter}-*.jsonl"))
         if not file.name.endswith("points.jsonl")
         for row in read_lines(file)

@@ -35,7 +35,9 @@ def plain(output: Output) -> Example:
     return Example(Reading(read(output.text, output.case.scenario), points), labels)
 
 
-def augmented(output: Output, others: list[Output], rng: random.Random, toss_ups: bool) -> Example:
+def augmented(
+    output: Output, others: list[Output], rng: random.Random, toss_ups: bool, misses: list[Point]
+) -> Example:
     # Pairs and one-call scoring have no scenario, so the model must cope without one.
     said = read(output.text, output.case.scenario if rng.random() < 0.85 else "")
     if rng.random() < 0.03:
@@ -54,6 +56,7 @@ def augmented(output: Output, others: list[Output], rng: random.Random, toss_ups
     # Without points of other cases, a model learns that a good answer covers whatever is asked.
     for _ in range(2 if len(covered) > 1 else rng.random() < 0.3):
         asked.append((_foreign(output, others, rng), False))
+    asked += [(point, False) for point in misses]
     points, labels = zip(*asked, strict=True)
     return Example(Reading(said, points), labels)
 

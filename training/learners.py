@@ -29,15 +29,15 @@ class EmbedderLearner:
     """The best cosine over the statements, scaled so that 0.5 is the border."""
 
     def __init__(self, model: Model, rank: int) -> None:
-        self._encoder = TorchEmbedder(model).encoder
-        self.network = self._encoder.transformers_model
+        self.encoder = TorchEmbedder(model).encoder
+        self.network = self.encoder.transformers_model
         lora.attach(self.network, "encoder.", rank)
 
     def __call__(self, readings: list[Reading]) -> torch.Tensor:
         texts = {item.text for reading in readings for item in (*reading.passages, *reading.points)}
         ordered = sorted(texts, key=lambda text: (len(text), text))
         groups = (ordered[at : at + 12] for at in range(0, len(ordered), 12))
-        encoded = [self._encoder(self._encoder.preprocess(group)) for group in groups]
+        encoded = [self.encoder(self.encoder.preprocess(group)) for group in groups]
         vectors = functional.normalize(torch.cat([e["sentence_embedding"] for e in encoded]))
         row = {text: index for index, text in enumerate(ordered)}
         best = [

@@ -13,7 +13,8 @@ from torch.nn import functional
 
 from semantic_scorer.backends import hub
 from semantic_scorer.case_sets import scenario_hash
-from training import corpus, examples, lora
+from semantic_scorer.records import Point
+from training import corpus, examples, lora, near_misses
 from training.learners import EmbedderLearner, OnePassLearner
 
 BATCH = 4
@@ -36,12 +37,19 @@ def save_case_hashes(outputs: list[corpus.Output], adapter: Path) -> None:
 
 
 def one_pass(
-    parts: str, number: int, share: float, public: Path | None, toss_ups: bool
+    outputs: list[corpus.Output],
+    number: int,
+    public: Path | None,
+    toss_ups: bool,
+    misses: dict[corpus.Output, list[Point]],
+    misses_each: int,
 ) -> list[examples.Example]:
-    """A pass over the training cases of some parts, shuffled and augmented anew."""
-    rng = random.Random(number)
-    outputs = trained_on(parts, share)
-    made = [examples.augmented(output, outputs, rng, toss_ups) for output in outputs]
+    """A pass over the outputs, shuffled and augmented anew."""
+    rng, made = random.Random(number), []
+    for output in outputs:
+        near = misses.get(output, [])
+        drawn = rng.sample(near, min(misses_each, len(near))) if near else []
+        made.append(examples.augmented(output, outputs, rng, toss_ups, drawn))
     made += examples.public(public, len(outputs), rng) if public else []
     rng.shuffle(made)
     return [example for example in made if example.reading.passages]
@@ -95,7 +103,13 @@ def step(learner, optimiser, batch: list[examples.Example], rate: float) -> floa
     "--start", type=click.Path(exists=True, path_type=Path), help="An adapter to go on from."
 )
 @click.option("--toss-ups", is_flag=True, help="Also learn the labels that took a second labeller.")
-def main(model, out, embedder, passes, public, rate, rank, share, start, toss_ups) -> None:
+@click.option(
+    "--miner", type=click.Path(exists=True, path_type=Path), help="An embedder's adapter."
+)
+@click.option("--misses", "misses_each", default=2, help="Near misses from --miner, for an answer.")
+def main(
+    model, out, embedder, passes, public, rate, rank, share, start, toss_ups, miner, misses_each
+) -> None:
     torch.manual_seed(0)
     learner = (EmbedderLearner if embedder else OnePassLearner)(hub.pin(model), rank)
     if start:
@@ -118,7 +132,9 @@ def main(model, out, embedder, passes, public, rate, rank, share, start, toss_up
 
     began, losses = time.monotonic(), []
     for number in range(resume_at[0], len(passes)):
-        data = one_pass(passes[number], number, share, public, toss_ups)
+        outputs = trained_on(passes[number], share)
+        misses = near_misses.find(outputs, miner, rank) if miner else {}
+        data = one_pass(outputs, number, public, toss_ups, misses, misses_each)
         steps = len(data) // BATCH
         for at in range(resume_at[1] if number == resume_at[0] else 0, steps):
             done = (number + at / steps) / len(passes)
