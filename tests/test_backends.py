@@ -128,3 +128,9 @@ def test_no_model_and_no_network(tmp_path):
     assert "hf download sentence-transformers/all-MiniLM-L6-v2" in run.stderr
     assert "--mode strict" in run.stderr
     assert "Traceback" not in run.stderr
+
+
+def test_onnx_runtime_starts_with_its_telemetry_off():
+    code = "import os, semantic_scorer.backends; print(os.environ['ORT_DISABLE_TELEMETRY'])"
+    env = {name: value for name, value in os.environ.items() if not name.startswith("ORT_")}
+    assert subprocess.check_output([sys.executable, "-c", code], env=env).strip() == b"1"
