@@ -1,7 +1,7 @@
 """Plot agreement on the held-out domains against the amount of training data.
 
-It trains the small model on shares of the training cases, as `docs/training.md` describes, and
-keeps each result in .work/, so it can be stopped and run again.
+It runs the first stage of `docs/training.md` for the small model on shares of the training cases,
+and keeps each result in .work/, so it can be stopped and run again.
 """
 
 import json
@@ -16,7 +16,8 @@ from semantic_scorer.profiles import shipped_pipeline
 from training.train import trained_on
 
 SHARES = (0.03, 0.1, 0.3, 1.0)
-RECIPE = ("--pass", "acdefg", "--pass", "bhijk", "--rate", "1.2e-3")
+PASSES = ("acdefg", "bhijk")
+RECIPE = ("--pass", PASSES[0], "--pass", PASSES[1], "--rate", "1.2e-3")
 SERIES = {
     "bullets": ("Bullets, macro-F1", "#1f62c4"),
     "natural": ("Natural answers alone", "#17713f"),
@@ -25,7 +26,7 @@ SERIES = {
 
 
 def agreement(share: float, public: Path) -> dict[str, float]:
-    adapter = Path(".work") / ("small-1" if share == 1 else f"small-{share * 100:.0f}-percent")
+    adapter = Path(".work") / ("small-first" if share == 1 else f"small-{share * 100:.0f}-percent")
     figures = adapter.with_suffix(".json")
     if not figures.exists():
         model = shipped_pipeline("fast", adapted=False).entailers[0].name
@@ -63,7 +64,8 @@ def plot(rows: dict[int, dict[str, float]]) -> str:
 @click.argument("folder", type=click.Path(exists=True, path_type=Path))
 @click.argument("out", type=click.Path(path_type=Path))
 def main(folder: Path, out: Path) -> None:
-    rows = {len(trained_on("", share)): agreement(share, folder / "public") for share in SHARES}
+    parts = "".join(PASSES)
+    rows = {len(trained_on(parts, share)): agreement(share, folder / "public") for share in SHARES}
     for size, row in rows.items():
         click.echo(f"{size} outputs: {row}")
     out.write_text(plot(rows), encoding="utf-8")
