@@ -7,13 +7,13 @@ the scorer's cache, so a second run takes seconds.
 import random
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
 import click
 import numpy as np
 
+from scripts.fit_calibrations import mismatched
 from semantic_scorer import Weights, read_cases
 from semantic_scorer.backends.engine import Runtime
 from semantic_scorer.calibrating.agreement import agreement
@@ -77,16 +77,6 @@ def with_interval(found, figure: str) -> str:
 def wrongly_credited(answers: list[Checked], verdict: Verdict) -> str:
     verdicts = [verdict(check) for check in of_kind(answers, "bullet") if not check.label]
     return f"{np.mean(verdicts):.1%}"
-
-
-def mismatched(labelled: list[Labelled]) -> list[Labelled]:
-    """Each answer beside the bullets of a random other case, none of which it should cover."""
-    rng, moved = random.Random(0), []
-    for item in labelled:
-        other = rng.choice([other for other in labelled if other.group != item.group])
-        labels = tuple(False if point.kind == "bullet" else None for point in other.points)
-        moved.append(replace(other, text=item.text, labels=labels))
-    return moved
 
 
 def report_outputs(title: str, styled: list[tuple[str, Labelled]], chosen, runtime) -> None:

@@ -8,10 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import click
+import numpy as np
 
 from semantic_scorer.backends.engine import Runtime
-from semantic_scorer.calibrating.checks import check_labels
+from semantic_scorer.calibrating.checks import check_labels, of_kind, values_of
 from semantic_scorer.calibrating.fit import fit_afresh
+from semantic_scorer.calibration import Calibration
 from semantic_scorer.cli.progress import progress
 from semantic_scorer.locations import shipped
 from semantic_scorer.matching.cached_models import CachedModels
@@ -23,6 +25,8 @@ from training import corpus
 
 ALIASES = ("default", "off-the-shelf", "human-public")
 OFF_THE_SHELF_OUTPUTS = 300
+# Half of the 5% that we allow, since the share is up to twice as high on another writer's cases.
+OTHER_CASE_SHARE = 0.025
 PUBLIC_SETS = ("argkp", "beetle", "realsumm", "scientsbank")
 PAIRS_PER_SET = 250
 PUBLIC_NOTE = "People labelled its pairs for other tasks: ArgKP, Beetle, REALSumm and SciEntsBank."
@@ -31,6 +35,33 @@ PUBLIC_NOTE = "People labelled its pairs for other tasks: ArgKP, Beetle, REALSum
 def held_out_outputs() -> list[Labelled]:
     """The outputs of the corpus that no adapter is trained on."""
     return [output.labelled for output in corpus.load() if output.held_out]
+
+
+def mismatched(labelled: list[Labelled]) -> list[Labelled]:
+    """Each answer beside the bullets of a random other case, none of which it should cover."""
+    rng, moved = random.Random(0), []
+    for item in labelled:
+        other = rng.choice([other for other in labelled if other.group != item.group])
+        labels = tuple(False if point.kind == "bullet" else None for point in other.points)
+        moved.append(replace(other, text=item.text, labels=labels))
+    return moved
+
+
+def guarded(fitted: Calibration, models: CachedModels, labelled: list[Labelled]) -> Calibration:
+    """Raise the bullet threshold if it credits too many answers that were written for other cases.
+
+    Every labelled answer is on its case's topic, so the fit alone never meets that mistake.
+    """
+    checks = of_kind(check_labels(models, mismatched(labelled)), "bullet")
+    values = values_of(checks, fitted.bullet, fitted.pipeline.unit)
+    floor = float(np.quantile(values, 1 - OTHER_CASE_SHARE, method="higher"))
+    if floor <= fitted.bullet.threshold:
+        return fitted
+    note = (
+        f"Its bullet threshold was raised from {fitted.bullet.threshold:g}, so that an answer to "
+        f"another case earns {OTHER_CASE_SHARE:.1%} of the bullets."
+    )
+    return replace(fitted, bullet=replace(fitted.bullet, threshold=floor), notes=(note,))
 
 
 def sample_pairs(path: Path, count: int) -> list[Labelled]:
@@ -75,6 +106,8 @@ def main(aliases, profiles, public, threads) -> None:
             models = CachedModels(pipeline, Runtime(threads=threads))
             answers = list(progress(check_labels(models, labelled, cases), len(labelled)))
             fitted = fit_afresh(answers, pipeline, name)
+            if alias == "default":
+                fitted = guarded(fitted, models, labelled)
             if alias == "human-public":
                 fitted = replace(fitted, notes=(PUBLIC_NOTE, *fitted.notes))
             write_calibration(fitted, shipped(f"calibration/fitted/{name}.json"))

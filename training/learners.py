@@ -12,16 +12,20 @@ from training import lora
 class OnePassLearner:
     """Entailment against the other two classes, at each point's own first token."""
 
-    def __init__(self, model: Model, rank: int) -> None:
+    def __init__(self, model: Model, rank: int, bfloat16: bool = False) -> None:
         loaded = TorchOnePass(model)
         self.network, self._packer = loaded.network, loaded.packer
         lora.attach(self.network, "layers.", rank)
         self.network.roles.requires_grad_(True)
         self.network.classifier.requires_grad_(True)
+        self._bfloat16 = bfloat16
+        if bfloat16:
+            lora.halve(self.network)
 
     def __call__(self, readings: list[Reading]) -> torch.Tensor:
         batch = [packed for reading in readings for packed in self._packer.one_pass(reading)]
-        logits = self.network(*self.network.inputs(batch))
+        with torch.autocast("cpu", torch.bfloat16, enabled=self._bfloat16):
+            logits = self.network(*self.network.inputs(batch)).float()
         return logits[:, 0] - logits[:, 1:].logsumexp(1)
 
 

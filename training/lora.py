@@ -17,7 +17,8 @@ class LowRank(nn.Module):
 
     def forward(self, rows: torch.Tensor) -> torch.Tensor:
         flat = rows.reshape(-1, rows.shape[-1])
-        result = self.frozen(flat).addmm_(flat @ getattr(self, "in").T, self.out.T)
+        low = flat @ getattr(self, "in").T
+        result = self.frozen(flat).addmm_(low, self.out.T.to(low.dtype))
         return result.reshape(*rows.shape[:-1], -1)
 
 
@@ -27,6 +28,13 @@ def attach(network: nn.Module, inside: str, rank: int) -> None:
     for name, module in list(network.named_modules()):
         if isinstance(module, nn.Linear) and name.startswith(inside):
             network.set_submodule(name, LowRank(module, rank))
+
+
+def halve(network: nn.Module) -> None:
+    """Hold the frozen weights in bfloat16, so that autocast does not convert them at each step."""
+    for module in network.modules():
+        if isinstance(module, LowRank):
+            module.frozen.bfloat16()
 
 
 def trainable(network: nn.Module) -> dict[str, nn.Parameter]:

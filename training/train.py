@@ -107,11 +107,28 @@ def step(learner, optimiser, batch: list[examples.Example], rate: float) -> floa
     "--miner", type=click.Path(exists=True, path_type=Path), help="An embedder's adapter."
 )
 @click.option("--misses", "misses_each", default=2, help="Near misses from --miner, for an answer.")
+@click.option("--bfloat16", is_flag=True, help="Faster on a CPU that has it. Not for --embedder.")
 def main(
-    model, out, embedder, passes, public, rate, rank, share, start, toss_ups, miner, misses_each
+    *,
+    model,
+    out,
+    embedder,
+    passes,
+    public,
+    rate,
+    rank,
+    share,
+    start,
+    toss_ups,
+    miner,
+    misses_each,
+    bfloat16,
 ) -> None:
+    if embedder and bfloat16:
+        raise click.UsageError("--bfloat16 is too coarse for an embedder's cosines.")
     torch.manual_seed(0)
-    learner = (EmbedderLearner if embedder else OnePassLearner)(hub.pin(model), rank)
+    pinned = hub.pin(model)
+    learner = EmbedderLearner(pinned, rank) if embedder else OnePassLearner(pinned, rank, bfloat16)
     if start:
         lora.load(learner.network, start)
     weights = lora.trainable(learner.network)
