@@ -1,6 +1,7 @@
 """What the tests of the `label` command share."""
 
 import json
+import signal
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -27,6 +28,8 @@ def running(pred, labels, *options):
     """The real command in its own process, and the page's address. It ends by being killed."""
     command = [sys.executable, "-m", "semantic_scorer", "label", "--mode", "strict", "--no-browser"]
     command += ["--data", CASES, "--pred", pred, "--labels", labels, *options]
+    # A background job ignores Ctrl+C, and so would its children unless it handles the signal.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as process:
         try:
             yield process, process.stdout.readline().split()[-1]

@@ -63,7 +63,7 @@ def test_labelling_from_the_keyboard(browser, files):
         assert saved(labels) == [[False, False, True]] * 2
         expect(page.locator("#finished")).to_be_visible()
         process.send_signal(signal.SIGINT)
-        assert process.wait() == 0
+        assert process.wait(timeout=60) == 0
     assert {row["labelled_by"] for row in rows(labels)} == {"human"}
 
 
