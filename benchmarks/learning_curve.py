@@ -49,13 +49,15 @@ def plot(rows: dict[int, dict[str, float]]) -> str:
         marks.append(f'<text x="20" y="{y(tick) + 4}">{tick}</text>')
     marks += [f'<text x="{x(size)}" y="280" text-anchor="middle">{size}</text>' for size in rows]
     marks.append('<text x="250" y="300" text-anchor="middle">Labelled outputs in training</text>')
-    for name, (title, colour) in SERIES.items():
+    for line, (name, (title, colour)) in enumerate(SERIES.items()):
         points = " ".join(f"{x(size)},{y(row[name])}" for size, row in rows.items())
         last = rows[max(rows)][name]
         marks.append(
             f'<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2"/>'
         )
-        marks.append(f'<text x="455" y="{y(last) + 4}" fill="{colour}">{last:.2f} {title}</text>')
+        marks.append(
+            f'<text x="455" y="{58 + 18 * line}" fill="{colour}">{last:.2f} {title}</text>'
+        )
     opening = '<svg xmlns="http://www.w3.org/2000/svg" width="640" height="310"'
     return "\n".join([f'{opening} font-family="sans-serif" font-size="12">', *marks, "</svg>\n"])
 
