@@ -17,7 +17,12 @@ from semantic_scorer.calibration import Calibration
 from semantic_scorer.cli.progress import progress
 from semantic_scorer.locations import shipped
 from semantic_scorer.matching.cached_models import CachedModels
-from semantic_scorer.profiles import calibration_aliases, profile_names, shipped_pipeline
+from semantic_scorer.profiles import (
+    calibration_aliases,
+    profile_names,
+    shipped_pipeline,
+    with_thresholds,
+)
 from semantic_scorer.reading.labels import read_labels
 from semantic_scorer.records import Labelled
 from semantic_scorer.writing.documents import write_calibration
@@ -61,7 +66,7 @@ def guarded(fitted: Calibration, models: CachedModels, labelled: list[Labelled])
         f"Its bullet threshold was raised from {fitted.bullet.threshold:g}, so that an answer to "
         f"another case earns {OTHER_CASE_SHARE:.1%} of the bullets."
     )
-    return replace(fitted, bullet=replace(fitted.bullet, threshold=floor), notes=(note,))
+    return replace(with_thresholds(fitted, floor, None), notes=(note, *fitted.notes))
 
 
 def sample_pairs(path: Path, count: int) -> list[Labelled]:
